@@ -78,7 +78,8 @@ class Steps(pytest.Item):
         from olsproof.project.settings import SettingsFinder
 
         finder = SettingsFinder()
-        run = with_baseline(Runner(finder, cached=True).run([seen_from(Path.cwd(), self.path)]), finder)
+        runner = Runner(finder, cached=True, failures_only=True)
+        run = with_baseline(runner.run([seen_from(Path.cwd(), self.path)]), finder)
         if run.exit_status():
             account = "\n".join([*trouble(run), render(run, "full")])
             pytest.fail(without_commands(unstyle(account)), pytrace=False)

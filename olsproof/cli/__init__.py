@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-import io
-import sys
 from typing import Any
 
 import click
@@ -58,15 +55,3 @@ def server() -> None:
     from olsproof.server import serve
 
     serve()
-
-
-def main() -> None:
-    # Terms hold no cycles, so frequent collections only cost time.
-    gc.set_threshold(200_000, 20, 20)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    try:
-        olsproof(prog_name="olsproof")
-    finally:
-        gc.freeze()  # spares the collection of everything at exit

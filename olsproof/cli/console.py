@@ -68,11 +68,14 @@ def say_trouble(run: Run, *, errors_too: bool = False) -> None:
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[], None]]:
     """On a terminal a bar appears once the run has proved long, and goes when it ends."""
+    if total < 2 or not _is_capable(sys.stderr):
+        yield lambda: None
+        return
     bar = click.progressbar(length=total, label="Checking", show_pos=True, hidden=True, file=sys.stderr)
     shown_from = time.monotonic() + _SECONDS_BEFORE_PROGRESS
 
     def advance() -> None:
-        bar.hidden = time.monotonic() < shown_from or not _is_capable(sys.stderr)
+        bar.hidden = time.monotonic() < shown_from
         bar.update(1)
 
     try:

@@ -17,10 +17,9 @@ from olsproof.cli.console import (
     say,
     say_trouble,
 )
-from olsproof.output import FOR_PEOPLE, FORMATS, render
+from olsproof.output import FOR_PEOPLE, FORMATS, OF_FAILURES, render
 from olsproof.project.baseline import with_baseline
 from olsproof.project.discovery import is_excluded
-from olsproof.project.fixing import with_fixes
 from olsproof.project.run import Run, is_derivation
 from olsproof.project.runner import Runner
 from olsproof.project.settings import SettingsFinder
@@ -67,14 +66,22 @@ def verify(
     if min_checked is None:
         min_checked = finder.for_folder(Path()).min_checked
     piped = "-" in paths
-    runner = Runner(finder, cached=not (no_cache or piped), jobs=jobs, progress=progress_bar)
+    failures_only = format_name in OF_FAILURES and not verbose
+    runner = Runner(
+        finder, cached=not (no_cache or piped), failures_only=failures_only, jobs=jobs, progress=progress_bar
+    )
     if piped:
         files = [stdin_filename]
         runner.files.replace(stdin_filename, _standard_input(paths, stdin_filename))
     else:
         files = [file for file in files_to_check(paths, finder) if not (force_exclude and is_excluded(file, finder))]
 
-    run = with_fixes(runner, files, write=not (diff or piped)) if fix or diff else runner.run(files)
+    if fix or diff:
+        from olsproof.project.fixing import with_fixes
+
+        run = with_fixes(runner, files, write=not (diff or piped))
+    else:
+        run = runner.run(files)
     if files and not run.results and not force_exclude:
         raise Refusal(f"nothing to check: no `Derivation` is made in {', '.join(files)}")
     run = (run if no_baseline else with_baseline(run, finder))._replace(min_checked=min_checked)

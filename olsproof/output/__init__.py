@@ -8,6 +8,7 @@ from olsproof.project.run import Run
 
 FOR_PEOPLE = ("full", "concise")
 FORMATS = (*FOR_PEOPLE, "json", "github", "sarif", "junit")
+OF_FAILURES = (*FOR_PEOPLE, "github", "sarif")  # unless they are verbose, these only count the steps that pass
 
 
 def render(run: Run, format_name: str, *, verbose: bool = False) -> str:

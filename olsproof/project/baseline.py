@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -31,6 +30,8 @@ def with_baseline(run: Run, finder: SettingsFinder) -> Run:
 
 def record(run: Run, finder: SettingsFinder) -> dict[Path, int]:
     """Accept the failing steps, and keep the entries of other files. Returns each baseline with its count of steps."""
+    import json
+
     checked = {result.path for result in run.results} | {step.span.path for step in run.steps()}
     written = {}
     for settings, steps in _by_project(run.results, finder).items():
@@ -67,7 +68,10 @@ def _text(step: Finding, files: Files) -> str:
 def _read(settings: Settings) -> Entries:
     file = settings.root / settings.baseline
     try:
-        entries = json.loads(file.read_bytes())["steps"]
+        content = file.read_bytes()
+        import json  # only now, as most projects have no baseline
+
+        entries = json.loads(content)["steps"]
         return {name: [str(text) for text in texts] for name, texts in entries.items()}
     except FileNotFoundError:
         return {}

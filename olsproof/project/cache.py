@@ -2,6 +2,9 @@
 
 A stale entry would be a false "proved". So an entry is sealed with a hash of itself, the settings and the code that
 made it, and lists the hash of every file that was read or looked for. Anything that does not match is a miss.
+
+A file has two entries, one a line. The first only counts the steps that pass, which is all that most runs show of
+them, and is many times quicker to read. The second has every step in full.
 """
 
 from __future__ import annotations
@@ -9,16 +12,19 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from olsproof import findings
-from olsproof.findings import Result
+from olsproof.findings import Finding, Result, Span
 from olsproof.project.atomic import write_atomically
+from olsproof.project.files import Files, Inputs, State
+from olsproof.project.run import INTERNAL_ERROR
 from olsproof.project.settings import Settings
 
 FOLDER = ".olsproof_cache"
@@ -27,41 +33,62 @@ _MARKERS = {".gitignore": b"*\n", "CACHEDIR.TAG": b"Signature: 8a477f597d28d1727
 _VERSION_FILES = {"flint": "__init__.py", "sympy": "release.py", "charset_normalizer": "version.py"}
 _RECORDS = {name: kind for name, kind in vars(findings).items() if isinstance(kind, type) and issubclass(kind, tuple)}
 
-Inputs = tuple[tuple[str, str], ...]  # each path, with the digest that it had
-
-
-class Entry(NamedTuple):
-    result: Result
-    inputs: Inputs
-
 
 class Cache:
-    def __init__(self, root: Path) -> None:
+    """With `failures_only`, a step that passes comes back with nothing but its file and its verdict."""
+
+    def __init__(self, root: Path, *, failures_only: bool = False) -> None:
         self._folder = root / FOLDER
+        self._failures_only = failures_only
         self._working_folder = os.fsencode(Path.cwd())  # results spell their paths relative to it
 
-    def get(self, path: str, settings: Settings) -> Entry | None:
-        """The caller must still compare the entry's inputs with the files."""
+    def get(self, path: str, settings: Settings, files: Files) -> tuple[Result, Inputs] | None:
         try:
-            seal, _, body = self._file(path).read_bytes().partition(b"\n")
+            with self._file(path).open("rb") as stream:
+                outline = stream.readline()
+                line = outline if self._failures_only else stream.readline()
         except OSError:
             return None
+        seal, _, body = line.partition(b" ")
         if seal != _seal(path, settings, body):
             return None
-        result, inputs = json.loads(body, object_hook=_revived)
-        return Entry(result, tuple(map(tuple, inputs)))
+        digests, result, counts = json.loads(body, object_hook=_revived)
+        inputs = files.states(each for each, _ in digests)
+        if digests != _digests(inputs) or (counts and not self._failures_only):
+            return None
+        passing: list[Finding] = []
+        for file, verdict, count in counts:
+            passing += [Finding(Span(file, 1, 1, 1, 1), verdict, "", "")] * count
+        return result._replace(steps=(*result.steps, *passing)), inputs
 
-    def put(self, path: str, settings: Settings, entry: Entry) -> None:
-        body = json.dumps([_tagged(entry.result), entry.inputs], separators=(",", ":")).encode()
+    def put(self, path: str, settings: Settings, result: Result, inputs: Inputs) -> None:
+        shown = result._replace(steps=tuple(filter(_needs_attention, result.steps)))
+        passing = Counter((step.span.path, step.verdict) for step in result.steps if not _needs_attention(step))
+        counts, digests = [(*kind, count) for kind, count in passing.items()], _digests(inputs)
+        entries = ([digests, _tagged(shown), counts], [digests, _tagged(result), []])
+        bodies = (json.dumps(entry, separators=(",", ":")).encode() + b"\n" for entry in entries)
+        content = b"".join(_seal(path, settings, body) + b" " + body for body in bodies)
         with suppress(OSError):  # a read-only or full disk only makes the next run slower
             if not self._folder.is_dir():
                 self._folder.mkdir(exist_ok=True)
-                for name, content in _MARKERS.items():
-                    write_atomically(self._folder / name, content)
-            write_atomically(self._file(path), _seal(path, settings, body) + b"\n" + body)
+                for name, marker in _MARKERS.items():
+                    write_atomically(self._folder / name, marker)
+            write_atomically(self._file(path), content)
 
     def _file(self, path: str) -> Path:
         return self._folder / sha256(self._working_folder + b"\0" + os.fsencode(path)).hexdigest()[:32]
+
+
+def _needs_attention(step: Finding) -> bool:
+    return step.fails or step.fix is not None or step.rule == INTERNAL_ERROR
+
+
+def _digests(inputs: Inputs) -> list[list[str]]:
+    return [[path, _digest(state)] for path, state in inputs.items()]
+
+
+def _digest(state: State) -> str:
+    return sha256(state).hexdigest() if isinstance(state, bytes) else state
 
 
 def _seal(path: str, settings: Settings, body: bytes) -> bytes:
@@ -72,13 +99,17 @@ def _seal(path: str, settings: Settings, body: bytes) -> bytes:
 @cache
 def _code_digest() -> str:
     """Of olsproof's own source, and of the versions of Python and the libraries. None of them is imported."""
-    files = sorted(Path(findings.__file__).parent.rglob("*.py"))
+    files = []
+    for folder, subfolders, names in os.walk(os.path.dirname(findings.__file__)):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        files += [os.path.join(folder, name) for name in sorted(names) if name.endswith(".py")]
     for library, name in _VERSION_FILES.items():
         if (spec := find_spec(library)) and spec.origin:
-            files.append(Path(spec.origin).with_name(name))
+            files.append(os.path.join(os.path.dirname(spec.origin), name))
     digest = sha256(sys.version.encode())
     for file in files:
-        digest.update(file.read_bytes())
+        with open(file, "rb", buffering=0) as stream:
+            digest.update(stream.read())
     return digest.hexdigest()
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 from olsproof.findings import Span
@@ -13,6 +12,8 @@ from olsproof.read.limits import ReadError
 from olsproof.read.source import File, Source, decode, file_of_text, load_bytes
 
 Content = bytes | str  # text is what an editor holds: it needs no decoding
+State = bytes | str  # what a file holds, or why it cannot be read
+Inputs = dict[str, State]  # all the files that a result depends on, as they were
 
 
 def seen_from(folder: Path, path: Path) -> str:
@@ -73,12 +74,14 @@ class Files:
         content = self.content(path)
         return decode(path, content) if isinstance(content, bytes) else file_of_text(path, content)
 
-    def digest(self, path: str) -> str:
-        """Stands for a file's content, or for why it has none."""
-        try:
-            return sha256(self.data(path)).hexdigest()
-        except ReadError as error:
-            return str(error)
+    def states(self, paths: Iterable[str]) -> Inputs:
+        states: Inputs = {}
+        for path in paths:
+            try:
+                states[path] = self.data(path)
+            except ReadError as error:
+                states[path] = str(error)
+        return states
 
     def lines(self, span: Span) -> list[str]:
         """The whole lines that a span touches; none if its file cannot be read."""

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from olsproof.findings import Result
-from olsproof.project.cache import Cache, Entry, Inputs
-from olsproof.project.files import Content, Files
+from olsproof.project.files import Content, Files, Inputs
 from olsproof.project.includes import each_step_once
 from olsproof.project.run import INTERNAL_ERROR, UNREADABLE, Run, failed, is_derivation
 from olsproof.project.settings import Settings, SettingsFinder
@@ -18,6 +17,7 @@ from olsproof.read.limits import ReadError
 
 if TYPE_CHECKING:
     from olsproof.api.record import DerivationRecord
+    from olsproof.project.cache import Cache
 
 # Less work than this many bytes of documents is over before a pool of processes has earned its start.
 _WORTH_A_POOL = 8_000
@@ -33,7 +33,7 @@ class _Job(NamedTuple):
 
 class _Checked(NamedTuple):
     subjects: tuple[Result | DerivationRecord, ...]
-    inputs: Inputs = ()
+    inputs: Inputs  # none if it cannot be cached
 
 
 # Given the number of files to check, it provides what to call after each.
@@ -48,12 +48,23 @@ class Runner:
     """It may be asked again after `files` has changed, and then checks only the documents that the change reaches."""
 
     def __init__(
-        self, finder: SettingsFinder, *, cached: bool, jobs: int | None = None, progress: Progress = _unseen
+        self,
+        finder: SettingsFinder,
+        *,
+        cached: bool,
+        failures_only: bool = False,
+        jobs: int | None = None,
+        progress: Progress = _unseen,
     ) -> None:
+        """`failures_only` says that the steps that pass will only be counted, so their details may be left out."""
         self.files = Files()
         self._finder, self._jobs, self._progress = finder, jobs, progress
-        self._cache = Cache(finder.for_folder(Path()).root) if cached else None
         self._checked: dict[str, _Checked] = {}
+        self._cache: Cache | None = None
+        if cached:
+            from olsproof.project import cache
+
+            self._cache = cache.Cache(finder.for_folder(Path()).root, failures_only=failures_only)
 
     def run(self, paths: Sequence[str]) -> Run:
         return Run(tuple(map(_result, self.subjects(paths))), self.files)
@@ -66,7 +77,7 @@ class Runner:
             for job, checked in done:
                 self._checked[job.path] = checked
                 if self._cache and checked.inputs:
-                    self._cache.put(job.path, job.settings, Entry(_result(checked.subjects[0]), checked.inputs))
+                    self._cache.put(job.path, job.settings, _result(checked.subjects[0]), checked.inputs)
                 advance()
         subjects = [subject for path in paths for subject in self._checked[path].subjects]
         once = each_step_once([subject for subject in subjects if isinstance(subject, Result)], self.files)
@@ -75,25 +86,23 @@ class Runner:
     def _job(self, path: str) -> _Job | None:
         """None if the file's result is already known."""
         earlier = self._checked.get(path)
-        if earlier and self._is_current(earlier.inputs):
+        if earlier and earlier.inputs == self.files.states(earlier.inputs):
             return None
         try:
             content = self.files.content(path)
         except ReadError as error:
-            self._checked[path] = _Checked((failed(path, UNREADABLE, str(error)),))
+            self._checked[path] = _failed(path, UNREADABLE, str(error))
             return None
         settings = self._finder.for_file(path)
         if is_derivation(path):  # it can import anything, so it is never cached
             return _Job(path, settings, {}, _COST_OF_A_DERIVATION)
-        if self._cache and (entry := self._cache.get(path, settings)) and self._is_current(entry.inputs):
-            self._checked[path] = _Checked((entry.result,), entry.inputs)
+        if self._cache and (entry := self._cache.get(path, settings, self.files)):
+            result, inputs = entry
+            self._checked[path] = _Checked((result,), inputs)
             return None
         # A file that it includes may have been mended in memory.
-        included = self.files.readable(each for each, _ in earlier.inputs) if earlier else {}
+        included = self.files.readable(earlier.inputs) if earlier else {}
         return _Job(path, settings, {**included, path: content}, len(content))
-
-    def _is_current(self, inputs: Inputs) -> bool:
-        return all(self.files.digest(path) == digest for path, digest in inputs)
 
 
 def _carry_out(jobs: list[_Job], most_workers: int | None) -> Generator[tuple[_Job, _Checked], None, None]:
@@ -106,7 +115,7 @@ def _carry_out(jobs: list[_Job], most_workers: int | None) -> Generator[tuple[_J
 
     longest_first = sorted(jobs, key=lambda job: -job.cost)
     for job, checked in in_parallel(_check, longest_first, workers):
-        yield job, checked or _Checked((failed(job.path, INTERNAL_ERROR, "the process that checked this file died"),))
+        yield job, checked or _failed(job.path, INTERNAL_ERROR, "the process that checked this file died")
 
 
 def _check(job: _Job) -> _Checked:
@@ -114,17 +123,21 @@ def _check(job: _Job) -> _Checked:
         from olsproof.api.running import run_derivations
 
         with chdir(os.curdir):  # the file may move to another folder, and the other paths are relative to this one
-            return _Checked(tuple(run_derivations(job.path)))
+            return _Checked(tuple(run_derivations(job.path)), {})
     from olsproof.project.documents import check_document
 
     files = Files(job.contents.items())
     try:
         result, read = check_document(job.path, files, job.settings)
     except ReadError as error:
-        return _Checked((failed(job.path, UNREADABLE, str(error)),))
+        return _failed(job.path, UNREADABLE, str(error))
     except Exception as error:  # one file's crash must not lose the results of the others
-        return _Checked((failed(job.path, INTERNAL_ERROR, f"olsproof failed on this file: {error!r}"),))
-    return _Checked((result,), tuple((path, files.digest(path)) for path in read))
+        return _failed(job.path, INTERNAL_ERROR, f"olsproof failed on this file: {error!r}")
+    return _Checked((result,), files.states(read))
+
+
+def _failed(path: str, rule: str, message: str) -> _Checked:
+    return _Checked((failed(path, rule, message),), {})
 
 
 def _result(subject: Result | DerivationRecord) -> Result:

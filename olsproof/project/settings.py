@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -34,14 +35,14 @@ class SettingsFinder:
     """Finds the settings of files, and reads each folder's once. Outside any project, the defaults apply."""
 
     def __init__(self) -> None:
-        self._by_folder: dict[Path, Settings] = {}
+        self._by_folder: dict[str | Path, Settings] = {}
 
     def for_file(self, path: str | Path) -> Settings:
-        return self.for_folder(Path(path).parent)
+        return self.for_folder(os.path.dirname(path))
 
-    def for_folder(self, folder: Path) -> Settings:
+    def for_folder(self, folder: str | Path) -> Settings:
         if folder not in self._by_folder:
-            self._by_folder[folder] = self._search(folder.resolve())
+            self._by_folder[folder] = self._search(Path(folder).resolve())
         return self._by_folder[folder]
 
     def _search(self, folder: Path) -> Settings:

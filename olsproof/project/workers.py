@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,7 +33,7 @@ def _until_crash(work: Callable[[Job], Done], jobs: dict[int, Job], workers: int
     # Forked workers start with the modules already loaded. Forking is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(workers, len(jobs)), context, _follow_parent) as pool:
+    with ProcessPoolExecutor(min(workers, len(jobs)), context, _start_worker, (gc.get_threshold(),)) as pool:
         try:
             numbers = {pool.submit(work, job): number for number, job in jobs.items()}
             for future in as_completed(numbers):
@@ -46,8 +47,10 @@ def _until_crash(work: Callable[[Job], Done], jobs: dict[int, Job], workers: int
             raise
 
 
-def _follow_parent() -> None:
+def _start_worker(thresholds: tuple[int, int, int]) -> None:
     """Leave Ctrl-C to the parent, which kills its workers, and exit if the parent itself is killed."""
+    gc.freeze()  # a collection would copy every page that the worker shares with its parent
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

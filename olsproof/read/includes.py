@@ -16,7 +16,7 @@ _SOURCE_SUFFIXES = {*FORMATS, ".sty", ".cls", ".def", ".inc", ".html", ".bbl", "
 
 class Includes:
     def __init__(self, path: str, load: Loader, problems: list[Problem]) -> None:
-        self.folder = os.path.dirname(path)  # noqa: PTH120 - paths stay as the user spelt them
+        self.folder = os.path.dirname(path)  # paths stay as the user spelt them
         self.dependencies: dict[str, None] = {}
         self._load = load
         self._problems = problems
@@ -30,7 +30,7 @@ class Includes:
     def read(self, names: Iterable[str], at: Span, scan: Callable[[Source], object], optional: bool = False) -> None:
         """Scan the first of the files that exists, beside the document or else beside the file that names it."""
         names = list(names)
-        folders = dict.fromkeys((self.folder, os.path.dirname(at.path)))  # noqa: PTH120
+        folders = dict.fromkeys((self.folder, os.path.dirname(at.path)))
         trouble = "no such file"
         for path in (joined(folder, name) for folder in folders for name in names):
             try:
@@ -69,7 +69,7 @@ class Includes:
 
 
 def joined(folder: str, name: str) -> str:
-    return os.path.normpath(os.path.join(folder, name))  # noqa: PTH118
+    return os.path.normpath(os.path.join(folder, name))
 
 
 class _CircularError(Exception):

@@ -49,7 +49,7 @@ def _scan_latex(source: Source, reading: Reading) -> None:
 
     project = Project(reading)
     if main := main_file(source, reading.includes):
-        reading.includes.folder = os.path.dirname(main)  # noqa: PTH120 - TeX finds every file from there
+        reading.includes.folder = os.path.dirname(main)  # TeX finds every file from there
         project.in_preamble = project.definitions_only = True
         reading.includes.read([PurePath(main).name], source.span(0, 0), project.scan)
         project.in_preamble = project.definitions_only = False

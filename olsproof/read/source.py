@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import stat
 from bisect import bisect_right
 from collections.abc import Callable
@@ -12,7 +13,6 @@ from typing import NamedTuple
 
 from olsproof.findings import Span
 from olsproof.read.limits import FILE_BYTES, MissingFileError, ReadError
-from olsproof.read.notebook import cells_of
 
 FORMATS = {
     ".md": "markdown", ".markdown": "markdown", ".qmd": "markdown", ".rmd": "markdown",
@@ -75,6 +75,8 @@ class File(NamedTuple):
     def sources(self) -> dict[int | None, Source]:
         """The Markdown cells of a notebook by their number, or else the whole text under None."""
         if self.format == "notebook":
+            from olsproof.read.notebook import cells_of
+
             return {cell.number: Source(self.path, cell.text, cell.number) for cell in cells_of(self.text)}
         return {None: Source(self.path, self.text.removeprefix(BOM))}
 
@@ -82,13 +84,14 @@ class File(NamedTuple):
 def load_bytes(path: str) -> bytes:
     """The content of a regular file. Devices and pipes are refused unopened, since reading them may never end."""
     try:
-        if Path(path).name == TEX_FILES:
+        if os.path.basename(path) == TEX_FILES:
             return "\n".join(sorted(file.name for file in Path(path).parent.glob(TEX_FILES))).encode(errors="replace")
-        status = Path(path).stat()
+        status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise ReadError("not a regular file")
         _check_size(status.st_size)
-        return Path(path).read_bytes()
+        with open(path, "rb", buffering=0) as stream:
+            return stream.read()
     except (FileNotFoundError, NotADirectoryError) as error:
         raise MissingFileError("no such file") from error
     except (OSError, ValueError) as error:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from olsproof.output import FORMATS
 from olsproof.project import cache, documents
 
 DOUBLING = "$$\\twice{a} = a + a$$\n"
@@ -25,6 +26,14 @@ def test_a_second_run_prints_the_same_and_checks_nothing(project, checked):
     assert project.verify("--verbose").output == project.verify("--verbose").output
     assert project.steps() == project.steps("--no-cache")
     assert checked == ["note.md", "note.md"]
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_every_format_prints_the_same_from_the_cache(project, format_name):
+    project.write("book.tex", f"\\input{{part}}\n{project.slip}\n$$\\unknown{{x}} = 1 = y$$\n{project.sound}")
+    project.write("part.tex", project.sound)
+    fresh, cached = (project.verify("--format", format_name, "--min-checked", "99") for _ in range(2))
+    assert (cached.output, cached.exit_code) == (fresh.output, 1)
 
 
 def test_no_cache_writes_nothing(project):
@@ -66,13 +75,20 @@ def test_new_code_is_seen(project, checked, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda _: b"", lambda entry: entry[:-9], lambda entry: entry.replace(b'"refuted"', b'"proved"')]
+    "damage",
+    [
+        lambda _: b"",
+        lambda entry: entry[:-9],
+        lambda entry: entry.replace(b'"refuted"', b'"proved"'),
+        lambda entry: b"".join(reversed(entry.splitlines(keepends=True))),
+    ],
 )
 def test_a_damaged_entry_is_a_miss(project, damage):
     project.write("note.md", project.slip)
     project.verify()
     (entry,) = (project.folder / cache.FOLDER).glob("[0-9a-f]*")
     entry.write_bytes(damage(entry.read_bytes()))
+    assert "1 proved, 0 tested, 1 refuted" in project.verify().output
     assert project.verdicts() == ["proved", "refuted"]
 
 
