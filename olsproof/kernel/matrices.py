@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .chains import Chain, Delta, Letter, Word, chain, delta, transposed, width
 from .elementary import power
-from .poly import Atom, LimitError, Poly, UndecidedError
+from .poly import Atom, LimitError, Poly, UndecidedError, memoised
 from .quotients import factor_power, factors, reciprocal
 from .sums import multiply, total, totals
 from .transform import Array, Dummy, Symbol, Transform, array, fresh, opened, substitute, up_to
@@ -38,6 +38,32 @@ def _moved(cell: Poly, *moves: tuple[Size, str, Poly | None]) -> Poly:
     return substitute(cell, {axis(size, old): new for size, old, new in moves if size is not None and new is not None})
 
 
+@memoised
+def _contracted(first: Poly, second: Poly, size: Poly) -> Poly:
+    """The sum over the column of one cell and the row of another. Where both are sums of words, these just join."""
+    left, right = _by_words(first, axis(size, COLUMN)), _by_words(second, axis(size, ROW))
+    if left is None or right is None:
+        k = axis(size, INNER)
+        return total(k, _moved(first, (size, COLUMN, k.poly)) * _moved(second, (size, ROW, k.poly)))
+    return size.ring.sum(
+        [a * b * chain(row, start + transposed(end), column) for a, row, start in left for b, column, end in right]
+    )
+
+
+def _by_words(cell: Poly, end: Dummy) -> list[tuple[Poly, Poly | None, Word]] | None:
+    """The coefficient, far end and word of each term, if an index occurs only as the end of one word in each."""
+    found = []
+    for monomial, coefficient in cell.separate(lambda atom: end in atom.free).items():
+        atom, exponent = monomial[0] if len(monomial) == 1 else (None, 0)
+        if exponent != 1 or not isinstance(atom, Chain) or any(end in letter.free for letter, _ in atom.word):
+            return None
+        far, word, near = atom.readings()[atom.column is not end.poly]
+        if near is not end.poly or width(word) is not end.domain.upper or (far is not None and end in far.free):
+            return None
+        found.append((coefficient, far, word))
+    return found
+
+
 class Grid(NamedTuple):
     heights: tuple[Size, ...]
     widths: tuple[Size, ...]
@@ -49,11 +75,11 @@ class Grid(NamedTuple):
 
     @staticmethod
     def build(heights: Sequence[Size], widths: Sequence[Size], cell: Callable[[int, int], Poly]) -> Grid:
-        cells = tuple(tuple(cell(r, c) for c in range(len(widths))) for r in range(len(heights)))
+        cells = tuple([tuple([cell(r, c) for c in range(len(widths))]) for r in range(len(heights))])
         return Grid(tuple(heights), tuple(widths), cells)
 
     def map(self, change: Callable[[Poly], Poly]) -> Grid:
-        return Grid.build(self.heights, self.widths, lambda r, c: change(self.cells[r][c]))
+        return Grid(self.heights, self.widths, tuple([tuple(map(change, row)) for row in self.cells]))
 
     def blocks(self) -> Iterator[tuple[Poly, Size, Size]]:
         for r, c in product(range(len(self.heights)), range(len(self.widths))):
@@ -95,10 +121,7 @@ class Grid(NamedTuple):
         left, right = self.cut(self.heights, inner), other.cut(inner, other.widths)
 
         def term(first: Poly, second: Poly, size: Size) -> Poly:
-            if size is None:
-                return first * second
-            k = axis(size, INNER)
-            return total(k, _moved(first, (size, COLUMN, k.poly)) * _moved(second, (size, ROW, k.poly)))
+            return first * second if size is None else _contracted(first, second, size)
 
         def cell(r: int, c: int) -> Poly:
             terms = [term(left.cells[r][k], right.cells[k][c], size) for k, size in enumerate(inner)]
@@ -253,6 +276,8 @@ def square_words(cell: Poly, size: Poly) -> list[Word] | None:
 
 def _diagonal(cell: Poly, size: Poly) -> Poly | None:
     """The entries of a diagonal matrix, by their row."""
+    if not any(isinstance(atom, Delta) for atom in cell.atoms):
+        return None
     on = delta(axis(size, ROW).poly - axis(size, COLUMN).poly).atom
     assert isinstance(on, Delta)
     diagonal = all((on, 1) in monomial for monomial in cell.terms)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from flint import fmpq
@@ -25,9 +24,11 @@ Sources = frozenset[Fact]
 A = TypeVar("A", bound="Atom")
 
 NOUGHT, UNIT = fmpq(0), fmpq(1)
+_NO_ATOMS: frozenset[Atom] = frozenset()
 WORK_LIMIT = 120_000  # products of two monomials, or their equal in other work, for one attempt at one step
 MAX_EXPONENT = 20_000
 MAX_BITS = 200_000
+MAX_ALIKE = 24
 
 # What is known of a sign. The level of a product is the least of its factors' levels.
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)
@@ -42,15 +43,19 @@ class LimitError(UndecidedError):
 
 
 class Ring:
-    """The atoms of one problem, and what is known about them. Nothing is shared between problems."""
+    """The atoms and polynomials of one problem, and what is known about them. Nothing is shared between problems."""
 
     def __init__(self, budget: int) -> None:
         self.atoms: dict[tuple[Any, ...], Atom] = {}
+        self.polys: dict[Hashable, list[Poly]] = {}
+        self.sums: dict[tuple[Poly, ...], Poly] = {}
+        self.products: dict[tuple[Poly, Poly | int], Poly] = {}
+        self.factorisations: dict[Poly, Any] = {}
         self.memo: dict[Hashable, Any] = {}  # results that may depend on what is known
         self.memo_relies = False
-        self.factorisations: dict[Poly, Any] = {}
         self.bounds: dict[Monomial, list[Bound]] = {}
         self.levels: dict[Poly, tuple[int, int]] = {}  # each answer, and how deep the search for it went
+        self.quantified = False  # whether some sign is known for all values of a dummy
         self.unranged = False  # whether some sign is known for all indices
         self.nonzero: dict[Poly, Sources] = {}
         self.parities: dict[Poly, tuple[Poly, Sources]] = {}
@@ -58,7 +63,7 @@ class Ring:
         self.independence: list[Fact] = []
         self.used: dict[Fact, None] = {}  # the premises and conditions that some simplification relied on
         self.budget = budget
-        self.zero, self.one = Poly(self, {}), Poly(self, {(): UNIT})
+        self.zero, self.one = self.poly({}), self.term(())
 
     def spend(self, work: int) -> None:
         self.budget -= work
@@ -73,40 +78,67 @@ class Ring:
         self.rely(facts)
         self.memo_relies = True
 
+    def poly(self, terms: dict[Monomial, fmpq]) -> Poly:
+        """The one polynomial with these terms."""
+        return self._interned(next(iter(terms)) if len(terms) == 1 else frozenset(terms), terms)
+
+    def term(self, monomial: Monomial, coefficient: fmpq = UNIT) -> Poly:
+        """A monomial that is in normal form already, times a number other than zero."""
+        return self._interned(monomial, {monomial: coefficient})
+
+    def _interned(self, monomials: Hashable, terms: dict[Monomial, fmpq]) -> Poly:
+        alike = self.polys.setdefault(monomials, [])
+        for found in alike:
+            if found.terms == terms:
+                return found
+        if len(alike) >= MAX_ALIKE:  # hashing a rational is slow, so coefficients are left out of the key until now
+            alike = self.polys.setdefault(frozenset(terms.items()), [])
+            if alike:
+                return alike[0]
+        alike.append(found := Poly(self, terms))
+        return found
+
     def number(self, value: int | Fraction | fmpq) -> Poly:
-        exact = fmpq(value.numerator, value.denominator) if isinstance(value, Fraction) else fmpq(value)
-        return Poly(self, {(): exact}) if exact else self.zero
+        return self.one * (fmpq(value.numerator, value.denominator) if type(value) is Fraction else value)
 
     def atom(self, kind: type[A], *key: Any) -> A:
         found = self.atoms.get((kind, key))
         if found is None:
             self.spend(3)
             found = self.atoms[kind, key] = kind(len(self.atoms) + 1)
-            found.ring, found.poly = self, Poly(self, {((found, 1),): UNIT})
+            found.ring = self
             found.define(*key)
             found.inherit()
+            found.poly = self.term(((found, 1),))
         return found  # type: ignore[return-value]
 
     def monomial(self, powers: Iterable[tuple[Atom, Exponent]]) -> Poly:
         """The product of powers of distinct atoms, with each brought into its own range of exponents."""
         kept, result = [], self.one
-        for atom, exponent in sorted(powers):
+        for power in sorted(powers):
+            atom, exponent = power
             reduced = atom.reduce(exponent) if atom.reducible and exponent else None
             if reduced is not None:
                 result *= reduced
             elif exponent:
-                kept.append((atom, exponent))
-        return result * Poly(self, {tuple(kept): UNIT}) if kept else result
+                kept.append(power)
+        return result * self.term(tuple(kept)) if kept else result
 
     def sum(self, polys: Iterable[Poly]) -> Poly:
-        parts = [poly for poly in polys if poly.terms]
+        parts = tuple([poly for poly in polys if poly.terms])
         if len(parts) < 2:
             return parts[0] if parts else self.zero
-        terms = dict(parts[0].terms)
-        for poly in parts[1:]:
-            for monomial, coefficient in poly.terms.items():
-                _accumulate(terms, monomial, coefficient)
-        return Poly(self, terms)
+        found = self.sums.get(parts)
+        if found is None:
+            terms = dict(parts[0].terms)
+            for poly in parts[1:]:
+                for monomial, coefficient in poly.terms.items():
+                    if monomial in terms:
+                        _add_to(terms, monomial, coefficient)
+                    else:
+                        terms[monomial] = coefficient
+            found = self.sums[parts] = self.poly(terms)
+        return found
 
     def product(self, polys: Iterable[Poly]) -> Poly:
         result = self.one
@@ -122,6 +154,7 @@ class Atom(int):
     poly: Poly
     parts: tuple[Poly, ...] = ()
     bound: tuple[Atom, ...] = ()
+    contents: frozenset[Atom]  # this atom and all that are in it, at any depth
     free: frozenset[Atom] = frozenset()  # the indices and integration variables that it depends on
     height = 0  # how deeply binders nest in it
     random = False
@@ -132,15 +165,16 @@ class Atom(int):
         self.parts = key
 
     def inherit(self) -> None:
-        inner = [atom for part in self.parts for atom in part.atoms]
-        self.free = self.free.union(*[atom.free for atom in inner]).difference(self.bound)
-        self.height = max([atom.height for atom in inner], default=0) + bool(self.bound)
-        self.random = self.random or any(atom.random for atom in inner)
-
-    @cached_property
-    def contents(self) -> frozenset[Atom]:
-        """This atom and all that are in it, at any depth."""
-        return frozenset([self]).union(*[part.contents for part in self.parts])
+        free, contents, height = self.free, frozenset([self]), 0
+        for part in self.parts:
+            for atom in part.atoms:
+                free |= atom.free
+                contents |= atom.contents
+                if atom.height > height:
+                    height = atom.height
+                if atom.random:
+                    self.random = True
+        self.free, self.contents, self.height = free.difference(self.bound), contents, height + bool(self.bound)
 
     def rebuild(self, change: Transform) -> Poly:
         """The same operator, applied to changed parts."""
@@ -166,53 +200,72 @@ class Atom(int):
 
 
 class Poly:
-    """Immutable. `terms` holds no zero coefficient."""
+    """Immutable and interned, so that equal polynomials are one object. `terms` holds no zero coefficient."""
 
-    __slots__ = ("_atoms", "_free", "_hash", "ring", "terms")
+    __slots__ = ("_contents", "atom", "atoms", "free", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, fmpq]) -> None:
         self.ring, self.terms = ring, terms
-        self._hash: int | None = None
-        self._atoms: frozenset[Atom] | None = None
-        self._free: frozenset[Atom] | None = None
-
-    def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash(frozenset(self.terms))
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
+        self.atoms = atoms = frozenset([atom for monomial in terms for atom, _ in monomial])
+        self.free = _NO_ATOMS
+        for atom in atoms:
+            if atom.free:
+                self.free |= atom.free
+        is_atom = len(terms) == 1 == len(atoms) and terms.get(((atom, 1),)) == UNIT
+        self.atom = atom if is_atom else None  # the atom, if it is nothing more
+        self._contents: frozenset[Atom] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
 
     def __add__(self, other: Poly | int) -> Poly:
-        return self.ring.sum((self, other if isinstance(other, Poly) else self.ring.number(other)))
+        return self.ring.sum((self, other if type(other) is Poly else self.ring.one * other))
 
     def __neg__(self) -> Poly:
         return self * -1
 
     def __sub__(self, other: Poly | int) -> Poly:
-        return self + -other
+        return self.ring.sum((self, other * -1 if type(other) is Poly else self.ring.one * -other))
 
     def __mul__(self, other: Poly | int | fmpq) -> Poly:
         ring = self.ring
-        if not isinstance(other, Poly):
-            return Poly(ring, {monomial: value * other for monomial, value in self.terms.items()} if other else {})
+        if type(other) is not Poly:
+            return self._scaled(other)
         if self is ring.one or other is ring.one:
             return other if self is ring.one else self
         ring.spend(len(self.terms) * len(other.terms))
+        found = ring.products.get((self, other))
+        if found is not None:
+            return found
         terms: dict[Monomial, fmpq] = {}
+        is_lasting = True  # how a power reduces may depend on what is known
         for first, a in self.terms.items():
             for second, b in other.terms.items():
                 monomial, settled = _merge(first, second) if first and second else (first or second, True)
-                if settled:
-                    _accumulate(terms, monomial, a * b)
-                else:
+                if not settled:
+                    is_lasting = False
                     for reduced, c in ring.monomial(monomial).terms.items():
-                        _accumulate(terms, reduced, a * b * c)
-        return Poly(ring, terms)
+                        _add_to(terms, reduced, a * b * c)
+                elif monomial in terms:
+                    _add_to(terms, monomial, a * b)
+                else:
+                    terms[monomial] = a * b
+        found = ring.poly(terms)
+        if is_lasting:
+            ring.products[self, other] = found
+        return found
+
+    def _scaled(self, number: int | fmpq) -> Poly:
+        if number == 1:
+            return self
+        ring, number = self.ring, -1 if number == -1 else number
+        is_whole = type(number) is int
+        found = ring.products.get((self, number)) if is_whole else None
+        if found is None:
+            found = ring.poly({monomial: value * number for monomial, value in self.terms.items()} if number else {})
+            if is_whole:
+                ring.products[self, number] = found
+        return found
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 2:
@@ -224,20 +277,10 @@ class Poly:
         return half * half * self if exponent % 2 else half * half
 
     @property
-    def atoms(self) -> frozenset[Atom]:
-        if self._atoms is None:
-            self._atoms = frozenset([atom for monomial in self.terms for atom, _ in monomial])
-        return self._atoms
-
-    @property
-    def free(self) -> frozenset[Atom]:
-        if self._free is None:
-            self._free = frozenset().union(*[atom.free for atom in self.atoms])
-        return self._free
-
-    @property
     def contents(self) -> frozenset[Atom]:
-        return frozenset().union(*[atom.contents for atom in self.atoms])
+        if self._contents is None:
+            self._contents = _NO_ATOMS.union(*[atom.contents for atom in self.atoms])
+        return self._contents
 
     @property
     def constant(self) -> fmpq | None:
@@ -254,12 +297,6 @@ class Poly:
         return int(value.p) if value is not None and value.q == 1 else None
 
     @property
-    def atom(self) -> Atom | None:
-        """The atom, if it is nothing more."""
-        only = next(iter(self.atoms), None)
-        return only if only is not None and self == only.poly else None
-
-    @property
     def is_integer(self) -> bool:
         return all(
             coefficient.q == 1 and all(atom.integer and exponent > 0 for atom, exponent in monomial)
@@ -273,13 +310,16 @@ class Poly:
 
     def separate(self, varies: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
         """The coefficient of each monomial in the atoms that vary."""
-        chosen = {atom for atom in self.atoms if varies(atom)}
+        chosen = set(filter(varies, self.atoms))
+        if not chosen:
+            return {(): self} if self.terms else {}
         groups: dict[Monomial, dict[Monomial, fmpq]] = {}
         for monomial, coefficient in self.terms.items():
-            varying = tuple([power for power in monomial if power[0] in chosen])
-            groups.setdefault(varying, {})[tuple([power for power in monomial if power[0] not in chosen])] = coefficient
-        one = self.ring.one
-        return {varying: one if terms == one.terms else Poly(self.ring, terms) for varying, terms in groups.items()}
+            varying, fixed = [], []
+            for power in monomial:
+                (varying if power[0] in chosen else fixed).append(power)
+            groups.setdefault(tuple(varying), {})[tuple(fixed)] = coefficient
+        return {varying: self.ring.poly(terms) for varying, terms in groups.items()}
 
     def by_powers(self, atom: Atom) -> dict[Exponent, Poly]:
         """The coefficient of each power of one atom."""
@@ -291,13 +331,11 @@ class Poly:
 
     def summands(self) -> Iterator[tuple[Poly, fmpq]]:
         for monomial, coefficient in self.terms.items():
-            yield Poly(self.ring, {monomial: UNIT}), coefficient
+            yield self.ring.term(monomial), coefficient
 
 
-def _accumulate(terms: dict[Monomial, fmpq], monomial: Monomial, coefficient: fmpq) -> None:
-    if monomial not in terms:
-        terms[monomial] = coefficient
-    elif total := terms[monomial] + coefficient:
+def _add_to(terms: dict[Monomial, fmpq], monomial: Monomial, coefficient: fmpq) -> None:
+    if total := terms.get(monomial, NOUGHT) + coefficient:
         terms[monomial] = total
     else:
         del terms[monomial]
@@ -305,6 +343,10 @@ def _accumulate(terms: dict[Monomial, fmpq], monomial: Monomial, coefficient: fm
 
 def _merge(first: Monomial, second: Monomial) -> tuple[Monomial, bool]:
     """The product of two monomials, and whether it is surely in normal form."""
+    if first[-1][0] < second[0][0]:
+        return first + second, True
+    if second[-1][0] < first[0][0]:
+        return second + first, True
     powers, settled = dict(first), True
     for atom, exponent in second:
         if atom not in powers:
@@ -331,8 +373,9 @@ def memoised(function: Callable[..., Poly]) -> Callable[..., Poly]:
 
     def remembered(first: Poly | Atom, *rest: Hashable) -> Poly:
         key, memo = (function, first, rest), first.ring.memo
-        if key not in memo:
-            memo[key] = function(first, *rest)
-        return memo[key]  # type: ignore[no-any-return]
+        found: Poly | None = memo.get(key)
+        if found is None:
+            found = memo[key] = function(first, *rest)
+        return found
 
     return remembered

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import TYPE_CHECKING
@@ -33,15 +33,18 @@ class Reciprocal(Atom):
         return True
 
 
+def _reciprocals(poly: Poly) -> list[Reciprocal]:
+    return sorted([atom for atom in poly.atoms if type(atom) is Reciprocal])
+
+
 def numerator(poly: Poly) -> tuple[Poly, dict[Poly, Exponent]]:
     """A polynomial with no `Reciprocal`, and the powers of the divisors that were cleared to get it."""
     cleared: dict[Poly, Exponent] = {}
-    for atom in sorted(poly.atoms):
-        if isinstance(atom, Reciprocal):
-            groups = poly.by_powers(atom)
-            top = max(groups, default=0)
-            poly = poly.ring.sum([part * atom.parts[0] ** int(top - power) for power, part in groups.items()])
-            cleared[atom.parts[0]] = top
+    for atom in _reciprocals(poly):
+        groups = poly.by_powers(atom)
+        top = max(groups, default=0)
+        poly = poly.ring.sum([part * atom.parts[0] ** int(top - power) for power, part in groups.items()])
+        cleared[atom.parts[0]] = top
     return poly, cleared
 
 
@@ -50,7 +53,7 @@ def factors(poly: Poly) -> Factors:
     known = poly.ring.factorisations
     if poly not in known:
         top, cleared = numerator(poly)
-        number, powers = _factor_polynomial(top) if top else (fmpq(0), {})
+        number, powers = _factor_polynomial(top) if top.terms else (fmpq(0), {})
         for divisor, power in cleared.items():
             powers[divisor] = powers.get(divisor, 0) - power
         known[poly] = number, {factor: power for factor, power in powers.items() if power and number}
@@ -58,37 +61,70 @@ def factors(poly: Poly) -> Factors:
 
 
 def _factor_polynomial(poly: Poly) -> Factors:
-    ring, atoms = poly.ring, sorted(poly.atoms)
-    rows = [(dict(monomial), coefficient) for monomial, coefficient in poly.terms.items()]
-    lowest = {atom: min(row.get(atom, 0) for row, _ in rows) for atom in atoms}
-    powers: dict[Poly, Exponent] = {atom.poly: power for atom, power in lowest.items() if power}
-    if len(rows) == 1:
-        return rows[0][1], powers
-    # Fractional exponents become whole ones in a root of the atom.
-    steps = [lcm(*[(row.get(atom, 0) - lowest[atom]).denominator for row, _ in rows]) for atom in atoms]
-    vectors = {
-        tuple([int((row.get(atom, 0) - lowest[atom]) * step) for atom, step in zip(atoms, steps, strict=True)]): value
-        for row, value in rows
-    }
+    if len(poly.terms) == 1:
+        ((monomial, number),) = poly.terms.items()
+        return number, {atom.poly: power for atom, power in monomial}
+    common, core = _common_part(poly)
+    powers: dict[Poly, Exponent] = {atom.poly: power for atom, power in common.items()}
+    number, found = (fmpq(1), [(core, 1)]) if _has_lone_atom(core) else _irreducibles(core)
+    for factor, power in found:
+        leading = factor.terms[max(factor.terms)]
+        number *= leading**power
+        powers[factor * (1 / leading)] = power
+    return number, powers
+
+
+def _common_part(poly: Poly) -> tuple[dict[Atom, Exponent], Poly]:
+    """The lowest power of each atom, and the polynomial with those taken out."""
+    powers: dict[Atom, list[Exponent]] = {}
+    for monomial in poly.terms:
+        for atom, power in monomial:
+            powers.setdefault(atom, []).append(power)
+    lowest = {atom: min(own) if len(own) == len(poly.terms) else min(0, *own) for atom, own in sorted(powers.items())}
+    common = {atom: power for atom, power in lowest.items() if power}
+    if not common:
+        return common, poly
+    terms = {}
+    for monomial, coefficient in poly.terms.items():
+        row = dict(monomial)
+        row.update([(atom, row.get(atom, 0) - power) for atom, power in common.items()])
+        terms[tuple(sorted([power for power in row.items() if power[1]]))] = coefficient
+    return common, poly.ring.poly(terms)
+
+
+def _has_lone_atom(core: Poly) -> bool:
+    """If some atom occurs once only, to the first power, then a polynomial with no common part is irreducible."""
+    lone: dict[Atom, bool] = {}
+    for monomial in core.terms:
+        for atom, power in monomial:
+            lone[atom] = power == 1 and atom not in lone
+    return any(lone.values())
+
+
+def _irreducibles(core: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
+    steps = dict.fromkeys(sorted(core.atoms), 1)  # fractional exponents become whole ones in a root of the atom
+    for monomial in core.terms:
+        for atom, power in monomial:
+            steps[atom] = lcm(steps[atom], power.denominator)
+    vectors = {}
+    for monomial, coefficient in core.terms.items():
+        row = dict.fromkeys(steps, 0) | {atom: int(power * steps[atom]) for atom, power in monomial}
+        vectors[tuple(row.values())] = coefficient
     if max(map(sum, vectors)) > MAX_FACTORED_DEGREE:
         raise LimitError("a polynomial's degree is too high")
-    ring.spend(len(rows) * len(atoms))
-    number, found = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(vectors).factor()
-    for factor, power in found:
-        terms = {
-            tuple(
-                [
-                    (atom, int(degree) if step == 1 else Fraction(int(degree), step))
-                    for atom, degree, step in zip(atoms, vector, steps, strict=True)
-                    if degree
-                ]
-            ): value
-            for vector, value in factor.terms()
-        }
-        leading = terms[max(terms)]
-        number *= leading ** int(power)
-        powers[Poly(ring, terms) * (1 / leading)] = int(power)
-    return number, powers
+    core.ring.spend(len(vectors) * len(steps))
+    number, found = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(vectors).factor()
+    if len(found) == 1 == found[0][1]:
+        return fmpq(1), [(core, 1)]
+
+    def monomial_of(vector: Sequence[int]) -> Monomial:
+        degrees = zip(steps.items(), map(int, vector), strict=True)
+        return tuple([(atom, n if step == 1 else Fraction(n, step)) for (atom, step), n in degrees if n])
+
+    return number, [
+        (core.ring.poly({monomial_of(vector): value for vector, value in factor.terms()}), int(power))
+        for factor, power in found
+    ]
 
 
 def factor_power(factor: Poly, exponent: Exponent) -> Poly:
@@ -111,7 +147,7 @@ def whole_power(poly: Poly, exponent: int) -> Poly:
 
 def lowest_terms(poly: Poly) -> Poly:
     """The one form of a quotient, for use as an argument."""
-    if not any(isinstance(atom, Reciprocal) for atom in poly.atoms):
+    if not _reciprocals(poly):
         return poly
     number, powers = factors(poly)
     return poly.ring.product(factor_power(factor, power) for factor, power in powers.items()) * number
@@ -120,22 +156,24 @@ def lowest_terms(poly: Poly) -> Poly:
 def proper_fractions(poly: Poly, varies: Callable[[Atom], bool]) -> Poly:
     """Divide out each `Reciprocal` in its last varying atom t, so that t/(1 + t) becomes 1 − 1/(1 + t)."""
     ring = poly.ring
-    ends = {atom: _ends(atom, varies) for atom in sorted(poly.atoms) if isinstance(atom, Reciprocal)}
+    ends = {atom: _ends(atom, varies) for atom in _reciprocals(poly)}
+    if not any(ends.values()):
+        return poly
     done = []
-    while any(ends.values()) and poly:
+    while poly:
         rewritten = []
         for monomial, coefficient in poly.terms.items():
-            term = Poly(ring, {monomial: coefficient})
+            term = ring.term(monomial, coefficient)
             found = _division(dict(monomial), ends)
             if found is None:
                 done.append(term)
             else:
                 divisor, end = found
                 # With f = end + rest, the term equals (term·f − term·rest)/end, and f cancels in the first part.
-                cancelled = Poly(ring, {without(monomial, divisor): coefficient})
+                cancelled = ring.term(without(monomial, divisor), coefficient)
                 rewritten.append((cancelled - term * (divisor.parts[0] - end)) * reciprocal(end))
         poly = ring.sum(rewritten)
-    return ring.sum([poly, *done])
+    return ring.sum(done)
 
 
 Ends = tuple[Atom, Exponent, Poly | None, Poly | None]

@@ -20,46 +20,54 @@ class Bound(NamedTuple):
     sources: Sources
 
 
-def _general_forms(poly: Poly) -> Iterator[Poly]:
-    """The polynomial as facts about it are stored: for all values of its dummies' domains, or for all indices."""
-    ring = poly.ring
-    dummies = sorted(atom for atom in poly.free if isinstance(atom, Dummy))
+def _general_form(poly: Poly) -> Poly:
+    """The polynomial as a fact about it is stored: for all values of its dummies' domains."""
+    dummies = sorted([atom for atom in poly.free if isinstance(atom, Dummy)])
     if any(limit.free for dummy in dummies for limit in dummy.domain.polys):
-        dummies = []  # one's limits may depend on another
-    yield substitute(poly, {old: ring.atom(Dummy, old.domain, place).poly for place, old in enumerate(dummies)})
-    if ring.unranged and poly.free:
+        return poly  # one's limits may depend on another
+    return substitute(poly, {old: poly.ring.atom(Dummy, old.domain, place).poly for place, old in enumerate(dummies)})
+
+
+def _stored_forms(poly: Poly) -> Iterator[Poly]:
+    """The forms under which something may be known of a polynomial: for its dummies' domains, or for all indices."""
+    ring = poly.ring
+    yield _general_form(poly) if poly.free and ring.quantified else poly
+    if poly.free and ring.unranged:
         indices = enumerate(sorted(poly.free))
         yield substitute(poly, {old: ring.atom(Dummy, Domain(old.integer), place).poly for place, old in indices})
 
 
 def level(poly: Poly, depth: int = SEARCH_DEPTH) -> int:
     """`POSITIVE`, `NONNEGATIVE` or `UNKNOWN`."""
-    value = poly.constant
-    if value is not None:
-        return POSITIVE if value > 0 else NONNEGATIVE if value == 0 else UNKNOWN
     memo = poly.ring.levels
     found, searched = memo.get(poly, (UNKNOWN, -1))
-    if found < POSITIVE and searched < depth:
-        memo[poly] = found, depth  # a question that leads back to itself gets the answer so far
-        found = max(found, _termwise(poly, depth))
-        if found < POSITIVE and depth:
-            forms = _general_forms(poly) if poly.ring.bounds else [poly]
-            found = max(found, *[_from_bounds(form, depth) for form in forms])
-        memo[poly] = found, depth
+    if found == POSITIVE or searched >= depth:
+        return found
+    if not poly.atoms:
+        found = NONNEGATIVE if not poly.terms else POSITIVE if poly.offset.p > 0 else UNKNOWN
+        memo[poly] = found, SEARCH_DEPTH
+        return found
+    memo[poly] = found, depth  # a question that leads back to itself gets the answer so far
+    found = max(found, _termwise(poly, depth)[0])
+    for form in _stored_forms(poly) if found < POSITIVE and depth else ():
+        found = max(found, _from_bounds(form, depth, _termwise(form, depth)[1] if len(form.terms) > 1 else None))
+    memo[poly] = found, depth
     return found
 
 
-def _termwise(poly: Poly, depth: int) -> int:
+def _termwise(poly: Poly, depth: int) -> tuple[int, Monomial | None]:
+    """The level that the signs of the terms give, or else a term that may be negative."""
     if poly.atom is not None:
         atom = poly.atom
-        return level(atom.parts[0], depth) and POSITIVE if isinstance(atom, Reciprocal) else atom.level()
-    best = UNKNOWN
+        return (level(atom.parts[0], depth) and POSITIVE if isinstance(atom, Reciprocal) else atom.level()), None
+    best, offset = UNKNOWN, poly.offset
     for monomial, coefficient in poly.terms.items():
-        found = _monomial_level(monomial, coefficient < 0, depth)
-        if not found:
-            return UNKNOWN
-        best = max(best, found)
-    return best
+        if monomial:
+            found = _monomial_level(monomial, coefficient.p < 0, depth)
+            if not found:
+                return UNKNOWN, monomial
+            best = max(best, found)
+    return (best if not offset else POSITIVE if offset.p > 0 else UNKNOWN), None
 
 
 def _monomial_level(monomial: Monomial, negated: bool, depth: int) -> int:
@@ -85,14 +93,20 @@ def _own_bounds(atom: Atom) -> list[Bound]:
     return [Bound(margin, POSITIVE, frozenset()) for margin in margins if ordered]
 
 
-def _from_bounds(poly: Poly, depth: int) -> int:
-    """The level of c·bound + rest, for a known bound that shares a term with the polynomial."""
+def _from_bounds(poly: Poly, depth: int, obstacle: Monomial | None = None) -> int:
+    """The level of c·bound + rest, for a known bound that shares a term with the polynomial.
+
+    Some bound must take away the obstacle, so only those are tried, and those that lead on to another dummy.
+    """
     ring, best = poly.ring, UNKNOWN
     for monomial, coefficient in poly.terms.items() if depth else ():
-        own = [bound for atom, _ in monomial[:1] for bound in _own_bounds(atom)]
+        own = _own_bounds(monomial[0][0]) if len(monomial) == 1 else ()
         for bound in (*own, *ring.bounds.get(monomial, ())):
-            scale = coefficient / bound.poly.terms.get(monomial, -coefficient)
-            rest = level(poly - bound.poly * scale, depth - 1) if scale > 0 else UNKNOWN
+            terms = bound.poly.terms
+            if monomial not in terms or (obstacle and obstacle not in terms and bound.poly.free <= poly.free):
+                continue
+            scale = coefficient / terms[monomial]
+            rest = level(poly + bound.poly * -scale, depth - 1) if scale.p > 0 else UNKNOWN
             if rest and max(rest, bound.level) > best:
                 best = max(rest, bound.level)
                 if bound.sources:
@@ -106,7 +120,7 @@ def _stated_nonzero(factor: Poly) -> bool:
     ring = factor.ring
     if factor.atom is not None and factor.atom.never_zero():
         return True
-    for form in _general_forms(factor) if ring.nonzero else ():
+    for form in _stored_forms(factor) if ring.nonzero else ():
         parts = [factor] if form is factor else list(factors(form)[1])
         if parts and all(part in ring.nonzero for part in parts):
             ring.consult(fact for part in parts for fact in ring.nonzero[part])
@@ -137,11 +151,11 @@ def factored_level(poly: Poly) -> int:
 
 
 def learn_nonzero(poly: Poly, sources: Sources) -> None:
-    number, powers = factors(next(_general_forms(poly)))
+    number, powers = factors(_general_form(poly))
     if not number:
         raise UndecidedError("it divides by zero")
     for factor in powers:
-        for part in factors(next(_general_forms(factor)))[1]:
+        for part in factors(_general_form(factor))[1]:
             poly.ring.nonzero.setdefault(part, sources)
     _forget_signs(poly)
 
@@ -171,7 +185,7 @@ def learn_sign(poly: Poly, strength: int, sources: Sources) -> list[Poly]:
 
 
 def store_bound(poly: Poly, strength: int, sources: Sources) -> None:
-    form = next(_general_forms(poly))
+    form = _general_form(poly)
     for monomial in form.terms:
         known = poly.ring.bounds.setdefault(monomial, [])
         if monomial and not any(bound.poly == form and bound.level >= strength for bound in known):
@@ -182,6 +196,7 @@ def store_bound(poly: Poly, strength: int, sources: Sources) -> None:
 def _forget_signs(poly: Poly) -> None:
     poly.ring.levels.clear()
     poly.ring.memo_relies = True
+    poly.ring.quantified |= any(isinstance(atom, Dummy) for atom in poly.free)
     poly.ring.unranged |= any(isinstance(atom, Dummy) and not atom.domain.polys for atom in poly.free)
 
 
@@ -200,7 +215,7 @@ def plain_sides(poly: Poly) -> tuple[Term, Term] | None:
     """A polynomial in plain symbols as a difference of two terms, so that a condition can name it."""
     if not all(isinstance(atom, Symbol) and isinstance(atom.name, Var) and not atom.parts for atom in poly.atoms):
         return None
-    plus, minus = (Poly(poly.ring, {m: c * sign for m, c in poly.terms.items() if c * sign > 0}) for sign in (1, -1))
+    plus, minus = (poly.ring.poly({m: c * sign for m, c in poly.terms.items() if c * sign > 0}) for sign in (1, -1))
     return _as_term(plus), _as_term(minus)
 
 

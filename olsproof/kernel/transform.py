@@ -94,18 +94,29 @@ class Transform:
     def __init__(self, values: Mapping[Atom, Poly]) -> None:
         self.values = values
         self.done: dict[Atom, Poly] = dict(values)
+        self.results: dict[Poly, Poly] = {}
 
     def __call__(self, poly: Poly) -> Poly:
-        ring, terms = poly.ring, []
+        found = self.results.get(poly)
+        if found is None:
+            found = self.results[poly] = self.finish(self._rebuilt(poly))
+        return found
+
+    def _rebuilt(self, poly: Poly) -> Poly:
+        ring, touched = poly.ring, set(filter(self.touches, poly.atoms))
+        if not touched:
+            return poly
         ring.spend(len(poly.terms))
+        if poly.atom is not None:
+            return poly.atom.raised(self, 1)
+        terms = []
         for monomial, coefficient in poly.terms.items():
-            kept = tuple([power for power in monomial if not self.touches(power[0])])
-            term = Poly(ring, {kept: coefficient})
+            term = ring.term(tuple([power for power in monomial if power[0] not in touched]), coefficient)
             for atom, exponent in monomial:
-                if (atom, exponent) not in kept:
+                if atom in touched:
                     term *= atom.raised(self, exponent)
             terms.append(term)
-        return self.finish(ring.sum(terms))
+        return ring.sum(terms)
 
     def touches(self, atom: Atom) -> bool:
         return self.deep or not atom.free.isdisjoint(self.values)
@@ -117,7 +128,7 @@ class Transform:
         if atom not in self.done:
             self.done[atom] = self.finish(atom.rebuild(self)) if self.touches(atom) else atom.poly
         value = self.done[atom]
-        return (value if exponent > 0 else self.divide(atom.poly, value)) ** abs(exponent)
+        return value if exponent == 1 else (value if exponent > 0 else self.divide(atom.poly, value)) ** abs(exponent)
 
     def divide(self, old: Poly, new: Poly) -> Poly:
         return reciprocal(new)
@@ -126,7 +137,7 @@ class Transform:
         return [lowest_terms(self(part)) for part in symbol.parts]
 
     def extended(self, values: Mapping[Atom, Poly]) -> Transform:
-        return Transform(values)
+        return _substitution(values) if values else Transform({})
 
     def enter(self, binder: Atom) -> tuple[list[Dummy], Transform]:
         """Fresh variables for a binder, and the transform to apply to its body."""
@@ -143,13 +154,19 @@ class Transform:
 
 
 def substitute(poly: Poly, values: Mapping[Atom, Poly]) -> Poly:
-    changed = {atom: value for atom, value in values.items() if value != atom.poly}
-    if poly.free.isdisjoint(changed):
+    if poly.free.isdisjoint(values):
         return poly
-    key, memo = (Transform, *changed.items()), poly.ring.memo
-    if key not in memo:
-        memo[key] = Transform(changed)
-    return memo[key](poly)  # type: ignore[no-any-return]
+    changed = {atom: value for atom, value in values.items() if value.atom != atom}
+    return _substitution(changed)(poly) if changed else poly
+
+
+def _substitution(values: Mapping[Atom, Poly]) -> Transform:
+    """The same transform each time, as it remembers its results."""
+    key, memo = tuple(values.items()), next(iter(values)).ring.memo
+    found: Transform | None = memo.get(key)
+    if found is None:
+        found = memo[key] = Transform(values)
+    return found
 
 
 def opened(binder: Atom, taken: Iterable[Atom]) -> tuple[list[Dummy], Poly]:
