@@ -25,7 +25,7 @@ from olsproof.terms import (
     substitute,
 )
 
-from .drafts import mentions, parts_of, product
+from .drafts import COPY, mentions, parts_of, product
 from .names import letter_of
 from .records import Reading
 
@@ -130,4 +130,5 @@ class _Totals:
                 if (known := self._random.get(spelling)) and known.shape == variable.shape and not known.indices:
                     return known
             return Var(name.upper() if len(name) == 1 else name, shape=variable.shape, random=True)
-        return Var(f"{name}^{{{function}}}", shape=variable.shape, random=True)
+        key = law if function.count("_") == 1 else function
+        return Var(f"{name}{COPY}{key}}}", shape=variable.shape, random=True)

@@ -70,8 +70,10 @@ def _indices_in(part: Syntax, upper: Syntax | None) -> list[Index]:
     if part.kind != "infix":
         return [Index(part, upper=upper)]
     first, last = part.parts[0], part.parts[-1]
-    if upper is not None and upper.text == "=":
-        upper = upper.parts[1]
+    if ends := [end for end in (upper.split(",") if upper else ()) if end.text == "="]:
+        # In a sum from `i = 1, j = k` to `i = n`, j stays where it is.
+        own = [end.parts[1] for end in ends if end.parts[0].text == first.text]
+        upper = own[0] if own else last if part.text == "=" else None
     match part.text:
         case "=" if len(part.parts) == 2:
             return [Index(first, last, upper)]

@@ -20,12 +20,12 @@ def _subject(condition: Term) -> Term:
     return condition.args[0] if isinstance(condition, Call) and condition.function == EQUALS else condition
 
 
-def _exposed(term: Term) -> Iterator[Var | Apply]:
+def exposed(term: Term) -> Iterator[Var | Apply]:
     """The symbols of a term that no expectation has averaged out."""
     if isinstance(term, Expect | Covariance):
         parts = tuple([part for part in term.given if _subject(part) is part])
     elif isinstance(term, Binder):
-        yield from (symbol for symbol in _exposed(term.body) if symbol != term.variable)
+        yield from (symbol for symbol in exposed(term.body) if symbol != term.variable)
         return
     elif isinstance(term, Var):
         parts = ()
@@ -36,7 +36,7 @@ def _exposed(term: Term) -> Iterator[Var | Apply]:
         if isinstance(term, Apply):
             yield term
     for part in parts:
-        yield from _exposed(part)
+        yield from exposed(part)
 
 
 def _is_estimate(name: str) -> bool:
@@ -66,7 +66,7 @@ class Randomness:
             self.names.add(symbol.name + ("()" if isinstance(symbol, Apply) else ""))
 
     def _varies(self, term: Term) -> bool:
-        return any(map(self, _exposed(term)))
+        return any(map(self, exposed(term)))
 
     def learn(self, chains: Sequence[Sequence[Term]]) -> None:
         moments = dict.fromkeys(
@@ -88,13 +88,13 @@ class Randomness:
         self._spread(chains)
         for _, argument in arguments:
             if not (self._usage.averaged or self._varies(argument)):
-                for symbol in _exposed(argument):
+                for symbol in exposed(argument):
                     if not self._looks_constant(symbol) and (isinstance(symbol, Var) or not self._has_data(symbol)):
                         self._add(symbol)
         self._spread(chains)
 
     def _has_data(self, function: Apply) -> bool:
-        return any(not self._looks_constant(symbol) for arg in function.args for symbol in _exposed(arg))
+        return any(not self._looks_constant(symbol) for arg in function.args for symbol in exposed(arg))
 
     @staticmethod
     def _looks_constant(term: Term) -> bool:
@@ -106,7 +106,7 @@ class Randomness:
 
     def _by_convention(self, argument: Term) -> None:
         has_random = self._varies(argument)
-        for symbol in _exposed(argument):
+        for symbol in exposed(argument):
             letter = letter_of(symbol.name)
             if symbol.name.startswith(r"\hat"):
                 self._add(symbol)
@@ -121,7 +121,7 @@ class Randomness:
     def _spread(self, chains: Sequence[Sequence[Term]]) -> None:
         """A symbol that equals something random is random. If a random one equals no such thing, its parts are."""
         heads = [(chain[0], side) for chain in chains if isinstance(chain[0], Var) for side in chain[1:]]
-        names = {symbol.name for chain in chains for side in chain for symbol in _exposed(side)}
+        names = {symbol.name for chain in chains for side in chain for symbol in exposed(side)}
         for _ in range(_MOST_ROUNDS):
             count = len(self.names)
             for name in names:
@@ -133,7 +133,7 @@ class Randomness:
                 if varies and not head.name.startswith(_MOMENT_LETTERS):
                     self._add(head)
                 elif self(head) and not varies:
-                    sources = [symbol for symbol in _exposed(body) if letter_of(symbol.name) in RANDOM_LETTERS]
+                    sources = [symbol for symbol in exposed(body) if letter_of(symbol.name) in RANDOM_LETTERS]
                     noise = [s for s in sources if isinstance(s, Var) and letter_of(s.name) not in "xXwWV"]
                     for symbol in noise or sources:
                         self._add(symbol)

@@ -34,6 +34,7 @@ _REAL_TRAITS = ("scalar", "vector", "row vector", "matrix", "square", "random", 
 _INDICES = frozenset("ijk")  # "in group G" is said of observations too
 _MATRIX_LETTERS = "ABCDFGHMPQUVWXYZ"  # the others are more often a loss, a count or part of a name
 _DEFINING = (["="], [":="], ["≡"])
+_USUAL_BASES = ("e", r"\mathrme", "2", "10")
 _MOST_BARS = 16
 _MOST_LAWS = 4  # in one sentence
 _LONGEST_NAME = 8  # phrases
@@ -160,11 +161,25 @@ class Watch:
 def _notations_in(sentence: Sentence) -> Iterator[str]:
     if sentence.says("throughout") and _name_other_norm(sentence.phrases):
         yield "norm"
+    if sentence.says("base") and _names_other_base(sentence):
+        yield "other base"
     for phrase in sentence.phrases:
         if phrase.maths and _MODULUS.search(spelling(phrase.maths.tokens)):
             yield "modular"
         elif phrase.meanings:
             yield from phrase.named("notation:")
+
+
+def _names_other_base(sentence: Sentence) -> bool:
+    """As in "logs are to base $b$". The bases 2 and 10 are read as such."""
+    spelt = [spelling(phrase.maths.tokens) if phrase.maths else phrase.text for phrase in sentence.phrases]
+    bases = [
+        name
+        for place, (name, phrase) in enumerate(zip(spelt, sentence.phrases, strict=True))
+        if (phrase.maths or name.isdecimal()) and any_means(sentence.phrases[max(place - 4, 0) : place], "base")
+    ]
+    is_of_logs = sentence.says("logarithm") or any(name.startswith(r"\log") for name in spelt)
+    return is_of_logs and any(base not in _USUAL_BASES and not base.startswith(r"\log") for base in bases)
 
 
 def _other_parameters(sentence: Sentence) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from olsproof.prose.mentions import bare_letters, spelling
@@ -18,6 +19,7 @@ _TRIGONOMETRIC = (r"\sin", r"\cos", r"\tan", r"\cot", r"\sec", r"\csc", r"\arcsi
 _DERIVATIVES = (r"\partial", r"\nabla", "'", "d", r"\mathrm{d}")
 # Where these are missing, complex numbers obey the same rules as real ones.
 _OF_REAL_NUMBERS = ("|", r"\|", "<", ">", r"\le", r"\ge", r"\sqrt", r"\log", r"\ln", "*", r"\ast", *BARS)
+_OF_NATURAL_LOGS = (*_DERIVATIVES, r"\int", r"\lim", r"\infty", r"\exp", "e", r"\ln", "<", ">", r"\le", r"\ge")
 _SIGNS = ("=", r"\approx", r"\equiv")
 
 
@@ -61,6 +63,12 @@ def _is_whole_quotient(step: Tokens) -> bool:
 
 def _mixes_bases(step: Tokens) -> bool:
     return _has(r"\log")(step) and _is_numeric(step)
+
+
+def _depends_on_base(step: Tokens) -> bool:
+    """The rules for products and powers hold to any base, as long as both sides have a logarithm."""
+    is_bare = any(token.text == r"\log" and after.text != "_" for token, after in pairwise(step))
+    return is_bare and (_has(*_OF_NATURAL_LOGS)(step) or not all(map(_has(r"\log"), _sides(step))))
 
 
 def _differentiates(step: Tokens) -> bool:
@@ -120,6 +128,7 @@ NOTATIONS = {
     "floating point": _notation("paragraph", "the text speaks of machine arithmetic", _is_numeric),
     "integer division": _notation("paragraph", "the text divides whole numbers without a remainder", _divides, True),
     "nats": _notation("paragraph", "the text uses logarithms to more than one base", _mixes_bases),
+    "other base": _notation("section", "the text takes logarithms to another base", _depends_on_base, True),
     "rounding": _notation("sentence", "the text rounds this quotient", _is_whole_quotient),
     "degrees": Notation("section", (Caveat(_DEGREES, _is_calculus_of_angles, True), Caveat(_DEGREES, _has_bare_angle))),
     "implied sums": _notation("section", "the text sums over repeated indices", _repeats_an_index, True),

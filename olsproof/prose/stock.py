@@ -29,6 +29,7 @@ from olsproof.terms import (
     Matrix,
     Num,
     Pow,
+    Property,
     Range,
     Relation,
     Sample,
@@ -102,6 +103,7 @@ class _Step:
     def __init__(self, claim: Relation, given: Sequence[Fact], declarations: Sequence[Declaration]) -> None:
         self.claim, self._declarations = claim, declarations
         self._definitions = definitions_by_symbol(given)
+        self._definite = {fact.subject for fact in given if isinstance(fact, Property) and "definite" in fact.name}
         reached = reachable_symbols(claim, self._definitions)
         bodies = [fact.body for fact in given if isinstance(fact, Definition) and symbol_of(fact.head) in reached]
         self.terms = list(dict.fromkeys(term for root in (claim, *bodies) for term in subterms(root)))
@@ -125,7 +127,7 @@ class _Step:
         if self.denies(trait, variable):
             return False
         hinted = any(said.trait == trait and not said.negated and _names(said, variable) for said in self._declarations)
-        by_letter = letter_of(variable.name) in _USUAL_LETTERS.get(trait, ())
+        by_letter = letter_of(variable.name) in _USUAL_LETTERS.get(trait, ()) and variable not in self._definite
         # A vector is often called u, and a special case rescues too many bounds.
         return hinted or (by_letter and (trait != "unit length" or self.claim.operator == "="))
 

@@ -20,10 +20,11 @@ class Grant:
 
     def note(self, stop: Stop, entries: Sequence[Entry], findings: Sequence[Finding]) -> None:
         """Take in what one block of the fact gave."""
-        has_sign = isinstance(stop.block, Maths) and any(
-            statement.signs and all(statement.sides) for statement in stop.block.statements
-        )
-        self.says_something |= has_sign or bool(stop.note.declarations)
+        statements = stop.block.statements if isinstance(stop.block, Maths) else ()
+        relations = [statement for statement in statements if statement.signs]
+        self.says_something |= bool(relations or stop.note.declarations)
+        if not all(side for relation in relations for side in relation.sides):
+            self.trouble = "a side of its relation is missing"
         self.entries += entries
         self.trouble = next((finding.message for finding in findings if finding.verdict == "unchecked"), self.trouble)
 

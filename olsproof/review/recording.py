@@ -11,7 +11,7 @@ from olsproof.review.claims import for_every_index
 from olsproof.review.ledger import Entry, Kind, Ledger, Standing
 from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.mentions import Head, covers, is_constant, is_plain, mentions, unknowns
-from olsproof.review.steps import Step
+from olsproof.review.steps import DERIVED, Step
 from olsproof.terms import (
     INFINITY,
     ONE,
@@ -19,6 +19,7 @@ from olsproof.terms import (
     Binder,
     Call,
     Definition,
+    Distributed,
     Fact,
     Integral,
     Limit,
@@ -41,9 +42,21 @@ class Recorder:
         if isinstance(fact, Definition):
             self._make_room(fact)
             cues -= {"conditional"}  # "if we call these A and b" names them for good
-        entry = self._ledger.add(Entry(fact, kind, span))
+        rivals = [] if cues & DERIVED else self._rival_laws(fact)
+        self._ledger.retire(rivals)
+        # Laws side by side, as in "P: X ~ …" and "Q: X ~ …", are alternatives. Together they would equate parameters.
+        is_alternative = any(span.line - rival.span.end_line in (0, 1) for rival in rivals)
+        entry = self._ledger.add(Entry(fact, kind, span, "doubtful" if is_alternative else "firm"))
         self._lifetimes.note(entry, cues)
         return entry
+
+    def _rival_laws(self, fact: Fact) -> list[Entry]:
+        if not isinstance(fact, Distributed):
+            return []
+        return self._ledger.relations_on(
+            [fact.subject],
+            lambda old: isinstance(old.fact, Distributed) and old.fact.subject == fact.subject and old.fact != fact,
+        )
 
     def define(self, case: Case, definition: Definition) -> Entry:
         for member in _data_in(definition, case.step.context):

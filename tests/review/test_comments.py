@@ -60,6 +60,8 @@ def test_prove_makes_an_unchecked_step_fail(review):
     [
         (comment("asume a = b"), "unknown-comment"),
         (comment(r"assume \frac{"), "unreadable-fact"),
+        (comment("assume u >"), "unreadable-fact"),
+        (comment("assume u > 0, v ="), "unreadable-fact"),
         (comment("assume nothing much"), "unreadable-fact"),
         (comment("assume a + b = 1") + "$$ 1 + 1 = 2 $$", "unused-comment"),
         (comment("ignore-end"), "unused-comment"),

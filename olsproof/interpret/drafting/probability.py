@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from olsproof.interpret.densities import Density
-from olsproof.interpret.drafts import COPY, EQUALS, Choice, quotient
-from olsproof.interpret.forms import call_in, is_bare_moment, symbol_in
-from olsproof.interpret.names import Name, is_capital, letter_of, without_accent
+from olsproof.interpret.drafts import EQUALS, Choice, quotient
+from olsproof.interpret.forms import is_bare_moment, symbol_in
+from olsproof.interpret.names import Name, is_capital, without_accent
 from olsproof.interpret.records import Occurrence, Unreadable
 from olsproof.interpret.syntax import PLAIN_BRACKETS, ROUND, Syntax, joined
 from olsproof.interpret.vocabulary import MOMENTS, PROBABILITIES, RANDOM_LETTERS, SHARED_LETTERS
 from olsproof.read.tokens import Tokens
-from olsproof.terms import HALF, ONE, Add, Apply, Covariance, Expect, Pow, Term, Var, call, substitute
+from olsproof.terms import HALF, ONE, Add, Apply, Covariance, Expect, Pow, Term, call, substitute
 
 from . import functions, laws, symbols
 from .means import is_data
+from .measures import Measure, measure_of
 from .rows import Row
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ def _marks_are_inside(drafter: Drafter, bracket: Syntax, argument: Term) -> bool
     return usual != drafter.takes(Choice(note, supported=is_ambiguous))
 
 
-def _conditions(drafter: Drafter, nodes: list[Syntax]) -> tuple[Term, ...]:
+def _conditions(drafter: Drafter, nodes: Sequence[Syntax]) -> tuple[Term, ...]:
     """What an expectation is conditional on. Any event but `X = x` is opaque."""
     if all(node.kind != "infix" for node in nodes):
         return drafter.arguments(nodes)
@@ -113,10 +114,11 @@ def _of(drafter: Drafter, moment: str, args: list[Term], given: tuple[Term, ...]
     if len(args) > (1 if moment in ("expectation", "deviation") else 2):
         raise Unreadable(at.tokens[0], f"this {moment} has too many arguments")
     try:
-        copies, conditions = _measure(drafter, below)
+        copies, conditions, fixed = measure_of(drafter, below, args) if below else Measure({})
+        given += _conditions(drafter, conditions) + fixed
     except Unreadable:
         return drafter.opaque(rf"\mathrm{{{moment}}}_{{{joined(below)}}}", *args, *given)
-    args, given = [substitute(arg, copies) for arg in args], given + conditions
+    args = [substitute(arg, copies) for arg in args]
     if any(isinstance(term, Apply) and term.name.startswith(_EVENT) for term in given):
         return drafter.opaque(rf"\mathrm{{{moment}}}", *args, *given)
     first, last = args[0], args[-1]
@@ -131,48 +133,6 @@ def _of(drafter: Drafter, moment: str, args: list[Term], given: tuple[Term, ...]
             spreads = [Pow(Covariance(arg, arg, given), HALF) for arg in args]
             return quotient(Covariance(first, last, given), spreads[0] * spreads[1])
     return Covariance(first, last, given)
-
-
-def _measure(drafter: Drafter, below: Tokens) -> tuple[dict[Var, Term], tuple[Term, ...]]:
-    """What the law in a subscript means: copies of its variables, and what it is conditional on.
-
-    A variable keeps its name under the first law that the document gives it. Under any other it is another variable.
-    """
-    if not below:
-        return {}, ()
-    *named, law = drafter.parser.parse(below).split(r"\sim")
-    written = call_in(law)
-    is_named = written is not None and laws.is_law(written[0])
-    subject, *conditions = law.parts[1].parts[0].split(r"\mid", ";") if written else law.split(r"\mid")
-    if is_named and not (named or conditions):
-        raise Unreadable(below[0])
-    subjects = [drafter.term(part) for part in (named[0] if named else subject).split(",")]
-    copies: dict[Var, Term] = {}
-    usage = drafter.usage
-    drafter.doubts.add("a law")
-    if not (written or named) and letter_of(joined(subject.split(",")[0].tokens)) not in RANDOM_LETTERS:
-        if joined(usage.measures.setdefault(("", False), law).tokens) != joined(law.tokens):
-            raise Unreadable(below[0], "cannot tell which variables this second law is of")
-        return {}, ()
-    for variable in subjects:
-        if not isinstance(variable, Var):
-            raise Unreadable(below[0])
-        usage.averaged.add(variable.name)
-        first = usage.measures.setdefault((variable.name, is_named), law)
-        if _law_key(first, is_named) != _law_key(law, is_named):
-            copies[variable] = replace(variable, name=f"{variable.name}{COPY}{_law_key(law, is_named)}}}")
-        elif is_named and (abstract := usage.measures.get((variable.name, False))):
-            return _measure(drafter, abstract.tokens)
-    given = [] if is_named or named else [part for side in conditions for part in side.split(",")]
-    return copies, _conditions(drafter, given)
-
-
-def _law_key(law: Syntax, is_named: bool) -> str:
-    """p(x), p(x | y) and p(x, y) are parts of one law."""
-    written = call_in(law)
-    if written is None:
-        return "p" if law.kind == "infix" or letter_of(joined(law.tokens)) in RANDOM_LETTERS else joined(law.tokens)
-    return joined(law.tokens) if is_named else written[0].text
 
 
 def average(drafter: Drafter, group: Syntax, below: Tokens) -> Term:
@@ -247,7 +207,7 @@ def _conjuncts(node: Syntax) -> list[Syntax]:
     return [inner for part in parts for inner in (_conjuncts(part.parts[0]) if part.is_bracket(ROUND) else [part])]
 
 
-def _events(drafter: Drafter, nodes: list[Syntax]) -> list[_Event]:
+def _events(drafter: Drafter, nodes: Sequence[Syntax]) -> list[_Event]:
     return [_event(drafter, node) for node in nodes]
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _WIDE = Choice("a sum reaches over the terms after it", is_local=True)
 _NARROW = Choice("a sum ends at the next plus or minus sign")
 _OTHER_END = Choice("a product's last factors lie on the other side of its end", supported=True, is_local=True)
+_ONE_TERM = Choice("a sum with a letter for its only limit has that one term", is_local=True)
 _ONE_INDEX = Choice("a condition on two indices sums over the first only", supported=True)
 
 
@@ -197,6 +198,8 @@ def _bind(drafter: Drafter, kind: type[Binder], index: Index, variable: Var, bod
     upper = drafter.term(index.upper) if index.upper else None
     if index.below is not None:
         upper = drafter.term(index.below) - 1 if index.strictly else drafter.term(index.below)
+    if upper is None and lower is not None and free_variables(lower) and drafter.takes(_ONE_TERM):
+        upper = lower
     if upper is None:
         positions = _positions(written, variable.name)
         if not positions and variable.name not in INDEX_LETTERS and lower is None:

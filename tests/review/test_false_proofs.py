@@ -1,0 +1,44 @@
+"""Steps that would hold only under a wrong reading, each beside a true twin that must still be proved."""
+
+import pytest
+
+TWINS = {
+    "two laws with no variable": (
+        r"$$ m = E_p[2U + V] = 2E_p[U] + E_q[V] $$",
+        r"$$ r = E_p[U] $$ $$ m = E_q[2U + V] = 2E_q[U] + E_q[V] $$",
+    ),
+    "a law with a variable and one without": (
+        r"$$ m = E_{q(u)}[u^2] = E_p[u^2] $$",
+        r"$$ m = E_{q(u)}[u^2] = E_q[u^2] $$",
+    ),
+    "a density and the average over another": (
+        r"$$ m = \int u^2 p(u) du = \langle u^2 \rangle_{q(u)} $$",
+        r"$$ m = \int u^2 p(u) du = \langle u^2 \rangle_{p(u)} $$",
+    ),
+    "an average over one of two variables": (
+        r"$$ m = E_Y[YZ] = E[YZ] $$",
+        r"$$ m = E_Z[E_Y[YZ]] = E[YZ] $$",
+    ),
+    "laws side by side": (
+        r"$$ P: U \sim N(a, 1) \\ Q: U \sim N(b, 1) $$ Then $$ m = 2 E[U] = a + b $$",
+        r"$$ U \sim N(a, 1) \\ V \sim N(b, 1) $$ Then $$ m = E[U] + E[V] = a + b $$",
+    ),
+    "a law that replaces another": (
+        "Let $U \\sim N(a, 1)$.\n\nNow let $U \\sim N(b, 1)$. $$ m = 2 E[U] = 2a $$",
+        "Let $U \\sim N(a, 1)$.\n\nNow let $U \\sim N(b, 1)$. $$ m = 2 E[U] = 2b $$",
+    ),
+    "a base in words": (
+        r"We take logarithms to base $c$. $$ \frac{d}{du} \log u = \frac{1}{u} $$",
+        r"We take logarithms to base $c$. $$ r = \log(uv) = \log u + \log v $$",
+    ),
+    "a base that is not e": (
+        r"The base of $\log$ is $3$. $$ r = \exp(\log u) = u $$",
+        r"Logarithms are to base $e$. $$ r = \exp(\log u) = u $$",
+    ),
+}
+
+
+@pytest.mark.parametrize(("false", "true"), TWINS.values(), ids=TWINS)
+def test_only_the_true_twin_is_proved(review, false, true):
+    assert review(false).steps[-1].verdict not in ("proved", "tested")
+    assert review(true).steps[-1].verdict == "proved"
