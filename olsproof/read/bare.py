@@ -7,12 +7,15 @@ import re
 from olsproof.read.delimiters import without_words
 
 _SIGN = r"[=<>≤≥≈≠∝]|\\(?:leq?|geq?|neq?|approx|propto|equiv|sim|in|coloneqq|Rightarrow|implies|iff)(?![A-Za-z])"
-_CODE = (
+_STATEMENT = (
     r"\s*+(?:(?:import|def|class|return|elif|library|function|var|const|print|#include)\b[ (][^\n]{0,200}?[\w:;){]$"
     r"|from \S+ import |>>> |[\w.$\[\]]++ *+(?:<-|[-+*/]=) )"
-    r"|[^\\\n]*?(?:(?<![\w.])[A-Za-z_]\w*+\.[A-Za-z_]\w++\(|\w ?\*\* ?\d| == )"
+)
+_EXPRESSION = (
+    r"[^\\\n]*?(?:(?<![\w.])[A-Za-z_]\w*+\.[A-Za-z_]\w++\(|\w ?\*\* ?\d| == )"
     r"|[\w.$\[\], ]++= *+[^\\\n]*?(?:\w\$\w|[a-z]_[a-z]{2}|;$|  # )"
 )
+_OPENS_WITH_WORDS = re.compile(r"[A-Za-z ,]{0,200}?(?!tanh)[a-z]{4} [a-z]{2}")
 _TITLE = r"(\w[^\n=,;，；。]{0,60}(?<![\s.:?!：？！$])(?<!\\\))) *+\n(?:[ \t]*+\n)++(\w)"
 _FUNCTIONS = r"(?:sin|cos|tanh?|exp|log|max|min|det|Var|Cov)(?![a-z])"
 _GOES_ON = r"(?:\\\\|[-+=*/({&]|\\(?:cdot|times))\s*$"
@@ -20,7 +23,8 @@ _CARRIES_ON = r"\s*+(?:[=+&≤≥≈]|\\(?:label|tag|leq?|geq?|approx|propto|tim
 
 
 def is_code(line: str) -> bool:
-    return re.match(_CODE, line[:500]) is not None
+    line = line[:500]
+    return bool(re.match(_STATEMENT, line) or (re.search("[(*=]", line) and re.match(_EXPRESSION, line)))
 
 
 def bare_formula_end(text: str, start: int, needs_command: bool) -> int | None:
@@ -66,6 +70,8 @@ def _depth(line: str) -> int:
 
 def _is_maths(line: str) -> bool:
     """No word stands outside a command or a subscript, and nothing marks it as a list, a table or code."""
+    if _OPENS_WITH_WORDS.match(line):
+        return False
     if re.match(r"\s*+(?:[-*>|]\s|\d+[.)]\s|[-=_*~\s]*+$|<)", line) and not re.match(r"\s*+- [^=]*\\", line):
         return False
     rest = re.sub(rf"[_^]\{{[\w, ]*\}}|{_FUNCTIONS}", "\0", without_words(line))

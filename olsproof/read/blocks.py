@@ -26,6 +26,7 @@ PASSAGES = by_member({
 })  # fmt: skip
 
 _DIRECTIVE = r"(?is)\bolsproof\s*[:：]\s*([\w-]*)\s*(.*)"
+_MAY_CITE = re.compile("[`@#]|ref")
 _REFERENCE = (
     r"\\(?:eq|c|C|auto)?ref\{([^{}]+)\}|@(eq-[\w-]*\w)|\\@ref\((?:eq:)?([^()\s]+)\)"
     r"|(?::(?:math:)?(?:eq|eqref|numref):|\{eq\})`([^`]+)`|\]\(#([^()\s]+)\)"
@@ -50,7 +51,7 @@ class Reading:
 class Scanner:
     """The part of a scanner that no format changes. Text that is not claimed as anything else is prose."""
 
-    markup: ClassVar[str] = r"\*+"  # what is blanked out of prose
+    markup: ClassVar[re.Pattern[str]]  # what is blanked out of prose
 
     def __init__(self, source: Source, reading: Reading) -> None:
         self.source = source
@@ -64,7 +65,7 @@ class Scanner:
         """The next match. The answer is kept, so that many openers with no closer cost one search."""
         searched_from, match = self._found.get(pattern, (len(self.text) + 1, None))
         if start < searched_from or (match and match.start() < start):
-            match = re.compile(pattern, re.MULTILINE).search(self.text, start)
+            match = (match.re if match else re.compile(pattern, re.MULTILINE)).search(self.text, start)
             self._found[pattern] = start, match
         return match
 
@@ -89,11 +90,13 @@ class Scanner:
         return end
 
     def flush(self, end: int) -> None:
+        if end <= self._claimed and not self._prose:
+            return
         text = "".join([*self._prose, self.text[self._claimed : end]])
         if text.strip() or text.count("\n") > 1:
-            cited = re.findall(_REFERENCE, text) if re.search("[`@#]|ref", text) else []
-            references = tuple(name.strip() for groups in cited for name in "".join(groups).split(","))
-            text = re.sub(self.markup, lambda match: match[0] if match.lastgroup else blanked(match), text)
+            cited = re.findall(_REFERENCE, text) if _MAY_CITE.search(text) else []
+            references = tuple([name.strip() for groups in cited for name in "".join(groups).split(",")])
+            text = self.markup.sub(lambda match: match[0] if match.lastgroup else blanked(match), text)
             self.reading.blocks.append(Prose(self.source, self._prose_start, text, references))
         self._prose = []
         self._prose_start = self._claimed = max(end, self._claimed)

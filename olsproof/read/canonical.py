@@ -11,16 +11,19 @@ from olsproof.read.brackets import BARS, DEPTH_CHANGE, Output, outermost
 from olsproof.read.characters import as_latex
 from olsproof.read.lexer import Pending, as_typed, kind_of, lex, made
 from olsproof.read.limits import NESTING, LimitError
-from olsproof.read.tokens import THIN, WIDE, Kind, Token, Tokens
+from olsproof.read.tokens import THIN, WIDE, Kind, Token, Tokens, text_of
 from olsproof.read.vocabulary import commands
 
 _SIZES = ("big", "Big", "bigg", "Bigg")
+_PRIMES = frozenset((r"\prime", "'"))
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _ACCENT_MARKS = {r"\wedge": r"\hat", r"\sim": r"\tilde", "-": r"\bar", r"\to": r"\vec", r"\rightarrow": r"\vec"}
 _ENVIRONMENTS = {"dcases": "cases", "rcases": "cases", "numcases": "cases", "smallmatrix": "matrix", "darray": "array"}
 _WITH_COLUMNS = ("array", "subarray", "alignat", "alignedat", "IEEEeqnarray", "empheq")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]{2,})?\.?")
 _LENGTH = r"-?[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu|px)|-?[\d.]*\\\w+(?:skip|amount)|-?[\d.]*\\jot"
+_NESTING_CHANGE = {r"\begin": 1, r"\end": -1} | {text: DEPTH_CHANGE.get(kind) for text, kind in known.KINDS.items()}
 _SWITCH_ENDS = frozenset(("}", "&", r"\\", r"\end", r"\right", "=", r"\over", *known.FONT_SWITCHES))
 
 
@@ -31,11 +34,10 @@ def canonical(raw: list[Token]) -> Tokens:
 
 def _check_nesting(tokens: list[Token]) -> None:
     depth = 0
-    for token in tokens if len(tokens) > NESTING else ():
-        if token.kind in DEPTH_CHANGE or token.text in (r"\begin", r"\end"):
-            depth = max(depth + (1 if token.kind == "open" or token.text == r"\begin" else -1), 0)
-            if depth > NESTING:
-                raise LimitError(f"nested deeper than the limit of {NESTING}")
+    for change in filter(None, map(_NESTING_CHANGE.get, map(text_of, tokens))) if len(tokens) > NESTING else ():
+        depth += change if depth or change > 0 else 0
+        if depth > NESTING:
+            raise LimitError(f"nested deeper than the limit of {NESTING}")
 
 
 def _plain(token: Token) -> str:
@@ -77,13 +79,14 @@ class _Rewriter:
         pending, out, actions = self.pending, self.out, _ACTIONS
         while pending:
             token = pending.pop()
-            if action := actions.get(token.text):
+            text = token.text
+            if text in actions:
                 pending.reach = token.end
-                action(self, token)
-            elif not token.text.isascii() and token.kind not in ("text", "caption"):
-                self.unicode(token)
-            else:
+                actions[text](self, token)
+            elif text.isascii() or token.kind in ("text", "caption"):
                 out.append(self.spaced(token) if self.width else token)
+            else:
+                self.unicode(token)
         out.resolve_infix(0)
         if self.has_sided_bars:
             out.unside_lone_bars()
@@ -96,7 +99,7 @@ class _Rewriter:
         return token
 
     def emit(self, token: Token) -> None:
-        self.out.append(self.spaced(token))
+        self.out.append(self.spaced(token) if self.width else token)
 
     def joined(self, first: Token, kind: Kind, text: str) -> Token:
         """One token for a command and all that was taken after it."""
@@ -147,7 +150,7 @@ class _Rewriter:
         self.emit(self.joined(first, "text", rf"\text{{{as_typed(letters)}}}"))
 
     def open_group(self, token: Token) -> None:
-        self.out.open_group(self.spaced(token))
+        self.out.open_group(self.spaced(token) if self.width else token)
 
     def close_group(self, token: Token) -> None:
         self.out.close_group(token, self.pending.next_is("^", "_"))
@@ -186,10 +189,10 @@ class _Rewriter:
 
     def script(self, token: Token) -> None:
         pending = self.pending
-        if token.text == "^" and pending and pending[-1].text in (r"\prime", "'", "{"):
+        if not _PRIMES.isdisjoint(map(text_of, pending[-2:])):
             braced = pending[-1].text == "{"
             ahead = [following.text for following in pending[:-6:-1]][braced:]
-            count = next((index for index, text in enumerate(ahead) if text not in (r"\prime", "'")), len(ahead))
+            count = next((index for index, text in enumerate(ahead) if text not in _PRIMES), len(ahead))
             if count and (not braced or ahead[count : count + 1] == ["}"]):
                 marks = pending.argument()
                 self.out += [self.joined(token, "symbol", "'")._replace(literal=len(marks) == 1) for _ in marks]
@@ -197,15 +200,16 @@ class _Rewriter:
         self.with_arguments(token)
 
     def with_arguments(self, token: Token) -> None:
-        self.pending.split_digit()
-        if token.text in known.TWO_ARGUMENTS and self.pending and self.pending[-1].kind in ("number", "letter"):
-            self.pending.split_digit(2)
+        pending = self.pending
+        if pending and pending[-1].kind in ("number", "letter"):
+            pending.split_digit()
+            if token.text in known.TWO_ARGUMENTS and pending[-1].kind in ("number", "letter"):
+                pending.split_digit(2)
         self.emit(token)
 
     def row_break(self, token: Token) -> None:
         self.pending.skip("*")
-        ahead = as_typed(self.pending[:-8:-1])
-        if ahead.startswith("[") and re.match(rf"\[ ?(?:{_LENGTH}) ?\]", ahead):
+        if self.pending.next_is("[") and re.match(rf"\[ ?(?:{_LENGTH}) ?\]", as_typed(self.pending[:-8:-1])):
             self.pending.option()
         self.width = 0
         self.emit(token)
@@ -216,7 +220,7 @@ class _Rewriter:
         name = _ENVIRONMENTS.get(name, name)
         kind: Kind = "begin" if token.text == r"\begin" else "end"
         if kind == "begin":
-            if re.match(r"\[[tbclr]\]", as_typed(pending[:-4:-1])) or name == "empheq":
+            if pending.next_is("[") and (name == "empheq" or re.match(r"\[[tbclr]\]", as_typed(pending[:-4:-1]))):
                 pending.option()
             if name in _WITH_COLUMNS and pending.next_is("{"):
                 pending.argument()
@@ -267,11 +271,10 @@ class _Rewriter:
         self.pending.skip("*")
         content = self.pending.argument()
         command = r"\operatorname" if token.text == r"\operatorname" else r"\mathrm"
-        printed = [part for part in content if part.text not in known.SPACE_WIDTHS and part.text != r"\!"]
-        letters = "".join(part.text for part in printed)
+        letters = "".join([part.text for part in content if part.text not in known.SPACE_WIDTHS and part.text != r"\!"])
         if token.text == r"\mathit" and len(letters) == 1:
             self.pending.push(content)
-        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]{2,})?\.?", letters):
+        elif _NAME.fullmatch(letters):
             self.emit(self.joined(token, "name", f"{command}{{{letters.rstrip('.')}}}"))
         elif re.fullmatch(r"(?:[A-Za-z]+\.)+[A-Za-z]*", letters):
             self.emit(self.joined(token, "text", rf"\text{{{letters}}}"))

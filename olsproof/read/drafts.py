@@ -35,7 +35,7 @@ class Draft:
 
     @property
     def is_empty(self) -> bool:
-        return not self.signs and not _trimmed(self.side)
+        return not self.signs and not _trimmed(self.sides[-1])
 
     @property
     def is_unfinished(self) -> bool:

@@ -44,7 +44,7 @@ class Project:
 
 
 class _LatexScanner(Scanner):
-    markup = r"(?P<kept>\\(?:(?:eq|c|C|auto)?ref\{[^{}]*+\}|item\b))|\\[A-Za-z]++\*?|\\[\\ ,;!]|[{}~]"
+    markup = re.compile(r"(?P<kept>\\(?:(?:eq|c|C|auto)?ref\{[^{}]*+\}|item\b))|\\[A-Za-z]++\*?|\\[\\ ,;!]|[{}~]")
 
     def __init__(self, source: Source, project: Project) -> None:
         super().__init__(source, project.reading)
@@ -135,7 +135,7 @@ class _LatexScanner(Scanner):
             project.passages[environment.lower()] = PASSAGES.get(title.strip().lower(), "remark")
         elif name == r"\title":
             arguments.option()
-            self.reading.title = " ".join(re.sub(self.markup, " ", arguments.group() or "").split())
+            self.reading.title = " ".join(self.markup.sub(" ", arguments.group() or "").split())
         else:
             return False
         return True

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
+from itertools import accumulate, repeat
 
 from olsproof.read.characters import SUBSCRIPTS, SUPERSCRIPTS, narrowed
 from olsproof.read.source import Source
-from olsproof.read.tokens import BLANK, TIGHT, Kind, Token
+from olsproof.read.tokens import TIGHT, Kind, Token
 from olsproof.read.vocabulary import KINDS
 
+_ACCENT = r"[\u0300-\u036f\u20d7]"
 _TOKEN = re.compile(
-    r"(\s*+)([A-Za-z{}()^_+](?![\u0300-\u036f\u20d7])|\\(?:[A-Za-z]+|.)|[0-9]+(?:\.[0-9]+)?|(?<!right)\.\.(?:\.|(?=[,\w]))|\.[0-9]+|#[1-9]|<=>|:=|=:|[<>=]=|[-=]>|&(?:lt|gt|amp);"
-    rf"|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|\S[\u0300-\u036f\u20d7]{{0,3}})",
+    rf"([A-Za-z{{}}()^_+](?!{_ACCENT})|\\(?:[A-Za-z]+|.)|[0-9]+(?:\.[0-9]+)?|(?<!right)\.\.(?:\.|(?=[,\w]))|\.[0-9]+"
+    rf"|#[1-9]|<=>|:=|=:|[<>=]=|[-=]>|&(?:lt|gt|amp);|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|\S{_ACCENT}{{0,3}})",
     re.DOTALL,
 )
 _LONGEST_OPTION = 60  # tokens; an opening bracket that is not closed within them starts no optional argument
 
 
+@lru_cache(maxsize=4096)
 def kind_of(text: str) -> Kind:
     if text in KINDS:
         return KINDS[text]
@@ -28,15 +32,12 @@ def kind_of(text: str) -> Kind:
 
 def lex(text: str, source: Source, offset: int = 0) -> list[Token]:
     """The tokens of a text that stands at `offset` in the source."""
-    tokens = []
-    end = offset
-    new, known = tuple.__new__, KINDS.get  # the hottest loop of reading
-    for blank, word in _TOKEN.findall(narrowed(text).rstrip()):
-        start = end + len(blank)
-        end = start + len(word)
-        space = BLANK if blank else TIGHT
-        tokens.append(new(Token, (known(word) or kind_of(word), word, start, end, source, space, True)))
-    return tokens
+    # The hottest part of reading, so every loop here is one of Python's own.
+    parts = _TOKEN.split(narrowed(text).rstrip())  # blanks and words in turn
+    places = list(accumulate(map(len, parts), initial=offset))
+    words, spaces = parts[1::2], map(bool, parts[::2])  # `TIGHT` or `BLANK`
+    fields = zip(map(kind_of, words), words, places[1::2], places[2::2], repeat(source), spaces, repeat(True))
+    return list(map(tuple.__new__, repeat(Token), fields))
 
 
 def made(text: str, at: Token) -> Token:
@@ -49,7 +50,7 @@ def made_words(words: str, at: Token) -> Token:
 
 
 def as_typed(tokens: Iterable[Token]) -> str:
-    return "".join(" " + token.text if token.space else token.text for token in tokens).strip()
+    return "".join([" " + token.text if token.space else token.text for token in tokens]).strip()
 
 
 class Pending(list[Token]):
@@ -61,18 +62,19 @@ class Pending(list[Token]):
         self.extend(reversed(tokens))
 
     def next_is(self, *texts: str) -> bool:
-        return bool(self) and self[-1].text in texts
+        return self[-1].text in texts if self else False
 
     def take(self) -> Token:
         token = self.pop()
-        self.reach = max(self.reach, token.end)
+        if token.end > self.reach:
+            self.reach = token.end
         return token
 
     def skip(self, text: str) -> bool:
-        found = self.next_is(text)
-        if found:
+        if self and self[-1].text == text:
             self.take()
-        return found
+            return True
+        return False
 
     def split_digit(self, depth: int = 1) -> None:
         """As an argument without braces, a number gives only its first digit."""
@@ -100,9 +102,16 @@ class Pending(list[Token]):
         """The tokens up to the first stop that is in no braces."""
         taken: list[Token] = []
         depth = 0
-        while self and (depth > 0 or self[-1].text not in stops):
-            taken.append(token := self.pop())
-            depth += (token.text == "{") - (token.text == "}")
+        for token in reversed(self):
+            text = token.text
+            if depth <= 0 and text in stops:
+                break
+            if text == "{":
+                depth += 1
+            elif text == "}":
+                depth -= 1
+            taken.append(token)
+        del self[len(self) - len(taken) :]
         return taken
 
     def _until(self, closing: str) -> list[Token]:

@@ -11,7 +11,7 @@ from olsproof.read.definitions import Macro, macro_of, read_definition
 from olsproof.read.lexer import Pending, lex
 from olsproof.read.limits import MACRO_TOKENS, LimitError
 from olsproof.read.source import Source
-from olsproof.read.tokens import Token
+from olsproof.read.tokens import Token, text_of
 
 _GROWTH = 40  # tokens of expansion that each typed token earns, which keeps a whole document's cost linear
 _NOWHERE = Source("", "")
@@ -51,7 +51,7 @@ class Macros:
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         table = self._table
-        if not any(token.text in table for token in tokens):
+        if table.keys().isdisjoint(map(text_of, tokens)):
             return tokens
         self._allowance = min(MACRO_TOKENS, max(self._allowance, 0) + _GROWTH * len(tokens))
         pending = Pending(reversed(tokens))

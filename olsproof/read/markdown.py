@@ -31,7 +31,9 @@ _PROSE_DIRECTIVES = (
 
 class MarkdownScanner(TextScanner):
     inline = _INLINE
-    markup = r"\*+|(?<!\w)__?(?=\w)|(?<=[^\W_])__?(?!\w)|(?m:^(?:[ \t]*+>)++)|</?[A-Za-z][^<>\n]{0,200}>"
+    markup = re.compile(
+        r"\*\**|_(?<!\w_)_?(?=\w)|_(?<=[^\W_]_)_?(?!\w)|(?m:^(?:[ \t]*+>)++)|</?[A-Za-z][^<>\n]{0,200}>"
+    )
 
     def __init__(self, source: Source, reading: Reading, plain: bool = False) -> None:
         super().__init__(source, reading)
@@ -58,6 +60,9 @@ class MarkdownScanner(TextScanner):
 
     def line(self, start: int) -> int:
         text, end = self.text, self.line_end(start)
+        if start == end:
+            self._after_blank, self._is_quoted = True, False
+            return end
         match = _LINE.match(text, start)
         assert match  # every part is optional
         content = match.end("indent")
@@ -98,10 +103,12 @@ class MarkdownScanner(TextScanner):
 
     def _bare(self, start: int, end: int) -> int:
         line = self.text[start:end]
+        if not self.plain and "\\" not in line:
+            return start
         if self.plain and is_code(line) and "\\" not in line and not re.search(r"(?<!\w)\$", line):
             return self.hide(start, end)
         opens_display = re.match(r"\s*\\(?:begin\{(?!cases|array|[pbv]?matrix)|\w*(?:def|command|Operator)\b)", line)
-        if (self.plain or "\\" in line) and "$" not in line and not opens_display:
+        if "$" not in line and not opens_display:
             formula_end = bare_formula_end(self.text, start, needs_command=not self.plain)
             if formula_end:
                 return self.maths((start, formula_end), (start, formula_end), display=True)

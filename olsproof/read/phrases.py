@@ -53,11 +53,11 @@ def _with_margin_note(atoms: list[Atom]) -> list[Atom]:
     while start > 0 and atoms[start - 1].text in (r"\dots", "."):
         start -= 1
     if 0 < start < len(atoms) - 1 and atoms[start - 1].role == "operand" and atoms[-1].text == "(":
-        number = atoms[-1]._replace(gap=WIDE)
+        number = Atom(atoms[-1].role, atoms[-1].tokens, WIDE)
         is_product = any(atom.text == "(" for atom in atoms[max(start - 2, 0) : start])
         if not is_product and _equation_number(number, atoms[start - 1], None):
             return [*atoms[:start], number]
-    start = next((index for index in range(len(atoms) - 1, 0, -1) if atoms[index].gap >= WIDE), 0)
+    start = max([index for index, atom in enumerate(atoms) if atom.gap >= WIDE], default=0)
     if 0 < start < len(atoms) - 1 and atoms[start - 1].role in ("operand", "punctuation"):
         mark, first, *rest = atoms[start:]
         operates = mark.text in ("|", r"\mid", "/") and (first.role == "operator" or first.text == ":")
@@ -98,7 +98,7 @@ def _angle_bracket(atoms: list[Atom], index: int, before: Atom | None) -> Atom:
         end = next((later for later in range(index + 2, len(atoms))[:40] if atoms[later].role == "sign"), index)
         if atoms[end].text == ">":
             closing = atoms[end].tokens[0]._replace(kind="close", text=r"\rangle")
-            atoms[end] = atoms[end]._replace(tokens=(closing, *atoms[end].tokens[1:]))
+            atoms[end] = Atom("sign", (closing, *atoms[end].tokens[1:]), BLANK)
             atoms[index + 1 : end + 1] = [Atom("operand", atom.tokens, BLANK) for atom in atoms[index + 1 : end + 1]]
             return Atom("operand", (atoms[index].tokens[0]._replace(kind="open", text=r"\langle"),), BLANK)
     return atoms[index]
@@ -109,10 +109,10 @@ def _classified(atom: Atom, before: Atom | None, after: Atom | None) -> list[Ato
     if first.kind == "open":
         return _aside(atom) if len(atom.tokens) > 2 and _is_set_off(atom, before, after) else [atom]
     if first.kind == "reference":
-        return [atom._replace(role="words")]
+        return [atom.cast_as("words")]
     if first.kind in ("text", "name"):
         is_words = _is_words(atom, before, after)
-        return [_spoken(first.content, first, atom.gap) if is_words else atom._replace(role="operand")]
+        return [_spoken(first.content, first, atom.gap) if is_words else atom.cast_as("operand")]
     if first.text in _END_MARKS:
         return [atom] if after or before is None or before.role in ("sign", "operator") else []
     if first.text in _SPOKEN or (atom.gap >= THIN and (after is None or after.gap >= THIN)):
@@ -140,12 +140,12 @@ def _aside(atom: Atom) -> list[Atom]:
     tokens = [token for _, token in outermost(inside)]
     if any(token.text in RELATIONS or token.text in _SPOKEN for token in tokens):
         if inside[0].kind == "text" and " " in inside[0].text and role_of(inside[0].content) is None:
-            return [atom._replace(role="words")]
+            return [atom.cast_as("words")]
         atoms = [part for row in rows_of(inside)[0] for part in phrased(row)]
         return atoms if atoms and atoms[0].role == "words" else [_spoken("for", atom.tokens[0], atom.gap), *atoms]
     has_phrase = any(token.kind == "reference" or (token.kind == "text" and " " in token.text) for token in tokens)
     is_a_word = inside[0].kind == "text" and atom.gap >= WIDE and (len(inside) == 1 or role_of(inside[0].content))
-    return [atom._replace(role="words") if has_phrase or is_a_word else atom]
+    return [atom.cast_as("words") if has_phrase or is_a_word else atom]
 
 
 def _is_words(atom: Atom, before: Atom | None, after: Atom | None) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from olsproof.read.brackets import outermost
 from olsproof.read.signs import base_of
@@ -21,17 +21,22 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(",;.:", "punctuation"),
 }
 _ONE_NUMBER = ("equation", "displaymath", "math", "split", "multline", "dmath", "subequations")
-_PLAIN_KINDS = ("letter", "number", "name")
+_PLAIN_KINDS = frozenset(("letter", "number", "name"))
+_SIGN_STARTS = frozenset((*RELATIONS, r"\overset"))
+_LAYOUT_KINDS = frozenset(("label", "tag", "caption", "begin"))
 
 
-class Atom(NamedTuple):
-    role: Role
-    tokens: Tokens
-    gap: int  # a token's `space`, or one of the column gaps
+class Atom:
+    __slots__ = ("gap", "role", "text", "tokens")
 
-    @property
-    def text(self) -> str:
-        return self.tokens[0].text
+    def __init__(self, role: Role, tokens: Tokens, gap: int) -> None:
+        self.role = role
+        self.tokens = tokens
+        self.gap = gap  # a token's `space`, or one of the column gaps
+        self.text = tokens[0].text
+
+    def cast_as(self, role: Role) -> Atom:
+        return Atom(role, self.tokens, self.gap)
 
 
 class Row:
@@ -60,6 +65,8 @@ def _partners(tokens: Tokens) -> dict[int, int]:
     last = len(tokens) - 1
     for index, token in enumerate(tokens):
         kind = token.kind
+        if kind in _PLAIN_KINDS:
+            continue
         if kind == "open" or kind == "begin":
             opened.append(index)
         elif kind == "close" and token.text != "}":
@@ -71,7 +78,7 @@ def _partners(tokens: Tokens) -> dict[int, int]:
             if opened:
                 partners[opened.pop()] = index
         elif token.text == "&" and (
-            tokens[min(index + 1, last)].text in (*RELATIONS, r"\overset") or tokens[index - 1].text in RELATIONS
+            tokens[min(index + 1, last)].text in _SIGN_STARTS or tokens[index - 1].text in RELATIONS
         ):
             while opened and not _is_firm(tokens[opened[-1]]):
                 opened.pop()
@@ -97,8 +104,8 @@ class _Layout:
         tokens, index = self.tokens, 0
         while index < len(tokens):
             token = tokens[index]
-            if token.kind in _PLAIN_KINDS and not self.columns:
-                self.row.atoms.append(Atom("operand", (token,), token.space))
+            if not self.columns and (token.kind in _PLAIN_KINDS or token.text in OPERATORS):
+                self.row.atoms.append(Atom(_ROLES.get(token.text, "operand"), (token,), token.space))
                 index += 1
             else:
                 index = self._step(index, token)
@@ -185,9 +192,7 @@ class _Layout:
 
     def _without_layout(self, tokens: Tokens) -> Tokens:
         """A bracket may run over several rows. Row breaks in a matrix or a subscript are no layout."""
-        if not any(
-            token.kind in ("label", "tag", "caption", "begin") or token.text in ("&", r"\\") for token in tokens
-        ):
+        if not [token for token in tokens if token.kind in _LAYOUT_KINDS or token.text in ("&", r"\\")]:
             return tokens
         kept: list[Token] = []
         keeps_rows = [False]

@@ -21,7 +21,7 @@ _NOT_PROSE = (
 
 class RstScanner(TextScanner):
     inline = _INLINE
-    markup = r"\*+|(?m:^([-=~^\"#+])\1{2,}+$)"
+    markup = re.compile(r"\*+|(?m:^([-=~^\"#+])\1{2,}+$)")
 
     def __init__(self, source: Source, reading: Reading) -> None:
         super().__init__(source, reading)

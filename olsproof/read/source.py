@@ -18,7 +18,7 @@ FORMATS = {
     ".md": "markdown", ".markdown": "markdown", ".qmd": "markdown", ".rmd": "markdown",
     ".tex": "latex", ".ltx": "latex", ".rst": "rst", ".ipynb": "notebook", ".txt": "plain",
 }  # fmt: skip
-ENCODINGS = ("utf_8", "utf_16", "utf_32", "gb18030", "cp1252")
+ENCODINGS = ("ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252")
 BOM = "\ufeff"
 # Loading this name gives the names of the LaTeX files in its folder, so that a cache can depend on that list too.
 TEX_FILES = "*.tex"
@@ -104,10 +104,10 @@ def decode(path: str, data: bytes) -> File:
     _check_size(len(data))
     # Formulas look like noise to the library, so no amount of it rules an encoding out, and valid UTF-8 is UTF-8.
     matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    match = min(matches, key=lambda match: match.encoding not in ("ascii", "utf_8"), default=None)
     if match is None or "\0" in (text := str(match)):
         raise ReadError("not a text file")
-    encoding = match.encoding
+    encoding = match.encoding.replace("ascii", "utf_8")  # a fix may need more than ASCII
     if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
         encoding += "_le" if data.startswith(b"\xff") else "_be"
     return File(path, data, BOM + text.removeprefix(BOM) if match.bom else text, encoding)

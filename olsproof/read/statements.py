@@ -12,24 +12,30 @@ from olsproof.read.lexer import made_words
 from olsproof.read.phrases import phrased
 from olsproof.read.rows import COLUMN, EMPTY_COLUMN, Atom, Row, rows_of
 from olsproof.read.signs import base_of, sign_of, with_remark, worded
-from olsproof.read.tokens import WIDE, Token, Tokens
-from olsproof.read.vocabulary import CONNECTIVES, UNARY_OPERATORS
+from olsproof.read.tokens import THIN, WIDE, Token, Tokens
+from olsproof.read.vocabulary import CONNECTIVES, ONE_ARGUMENT, OPERATORS, UNARY_OPERATORS
 from olsproof.read.words import Role, role_of, takes_an_object
 
 _DOTS = frozenset((r"\dots", r"\vdots", r"\ddots", ".", ","))
+_PLAIN = ONE_ARGUMENT | OPERATORS | {"{", "}", r"\frac"}
 _LOOK_AHEAD = 200  # atoms
 _MOST_LABELS = 50
 
 
 def statements_of(tokens: Tokens, labels: tuple[str, ...] = ()) -> tuple[Statement, ...]:
     """`labels` are those that the document's format gives the formula from outside."""
-    if len(tokens) == 1 and tokens[0].kind in ("letter", "number"):  # a third of all formulas
+    if tokens and all(map(_is_plain, tokens)):  # half of all formulas
         return (Statement((tokens,), labels=labels),)
     rows, whole = rows_of(tokens)
     splitter = _Splitter()
     for row, following in pairwise([*rows, Row()]):
         splitter.read(row, following)
     return splitter.finish((*labels, *whole[:_MOST_LABELS]))
+
+
+def _is_plain(token: Token) -> bool:
+    """Whether a token can do nothing but stand in a side."""
+    return token.space < THIN and (token.kind in ("letter", "number") or token.text in _PLAIN)
 
 
 class _Words(NamedTuple):
@@ -134,7 +140,7 @@ class _Splitter:
         while index < len(atoms):
             atom = atoms[index]
             index += 1
-            if atom.role == "operand" and self.current:
+            if self.current and atom.role in ("operand", "operator"):
                 self.current.sides[-1].append(atom)
             elif atom.role == "words":
                 index = self._words(atoms, index - 1)
@@ -269,7 +275,7 @@ class _Splitter:
         if goes_on and (words.is_closed or after.gap >= WIDE):
             self._remark(words.atom.tokens)
         elif goes_on or (words.is_closed and after.role == "operand" and not words.leads_a_statement):
-            self.current.side.append(words.atom._replace(role="operand"))
+            self.current.side.append(words.atom.cast_as("operand"))
         else:
             return False
         return True

@@ -19,7 +19,8 @@ r"""The tokens of a formula, in one canonical spelling, each with its place in t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from olsproof.findings import Span
@@ -60,6 +61,7 @@ class Token(NamedTuple):
 
 
 Tokens = tuple[Token, ...]
+text_of: Callable[[Token], str] = attrgetter("text")
 
 
 def extent(tokens: Sequence[Token]) -> tuple[int, int]:
@@ -73,4 +75,4 @@ def span_of(tokens: Sequence[Token]) -> Span:
 
 def spell(tokens: Iterable[Token]) -> str:
     """The tokens as canonical LaTeX, a blank between each two."""
-    return " ".join(token.text for token in tokens)
+    return " ".join(map(text_of, tokens))
