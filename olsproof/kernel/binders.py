@@ -18,6 +18,7 @@ from olsproof.terms import (
     Product,
     Property,
     Range,
+    Relation,
     Term,
     Var,
     as_term,
@@ -31,12 +32,11 @@ from olsproof.terms import (
 )
 
 from .chains import Letter
-from .closed_forms import is_polynomial, limit, needs_to_converge
+from .closed_forms import is_polynomial, leading_coefficient, limit, needs_to_converge
+from .conditions import fails, is_evident
 from .derivatives import exposed, renamed, unfold
 from .expectations import expectation
-from .matrices import (
-    Grid,
-)
+from .matrices import Grid
 from .poly import POSITIVE, Poly, UndecidedError
 from .signs import factored_level, plain_sides
 from .sums import MAX_WRITTEN_OUT, multiply, require_range, total
@@ -44,6 +44,8 @@ from .transform import Domain
 
 if TYPE_CHECKING:
     from .normalise import Scope
+
+NEIGHBOURHOOD = r"\operatorname{near}"
 
 
 def binder_grid(scope: Scope, term: Binder) -> Grid:
@@ -56,9 +58,11 @@ def binder_grid(scope: Scope, term: Binder) -> Grid:
         raise UndecidedError("it binds one member of a family that may be another")
     domain, over = _domain(scope, replace(term, variable=variable))
     length = None if domain.lower is None or domain.upper is None else domain.upper - domain.lower
+    if domain.integer and any(end.offset.q > 1 for end in domain.polys if not end.atoms):
+        raise UndecidedError("a limit of a sum is no whole number")
     if domain.finite and length is not None:
         count = (length + 1).whole_number
-        if count is not None and count <= MAX_WRITTEN_OUT:
+        if count is not None and count <= MAX_WRITTEN_OUT and not _is_random(domain.polys[0]):
             return _written_out(scope, term, variable, body, count)
         require_range(domain)
     dummy, inside = scope.bind(over, domain)
@@ -112,6 +116,8 @@ def _written_out(scope: Scope, term: Binder, variable: Var, body: Term, count: i
     values = [term.lower + step if start is None else as_term(start + step) for step in range(count)]
     parts = tuple(substitute(body, {variable: value}) for value in values)
     if not parts:
+        if isinstance(term, Product) and not is_scalar(body):
+            raise UndecidedError("it has a product of no matrices")
         return Grid.of(scope.ring.number(isinstance(term, Product)), *scope.sizes(shape_of(body)))
     return scope.grid(Mul(parts) if isinstance(term, Product) else Add(parts))
 
@@ -125,24 +131,36 @@ def limit_grid(scope: Scope, term: Limit) -> Grid:
         below = term.lower == -INFINITY or (gap is not None and factored_level(gap))
         side = 1 if below else -1
     # What the body needs, it needs only near the point, so it is learnt of a variable that has no other use.
-    dummy, inside = scope.bind(Range(variable), Domain(variable.sort != "real", within=scope.scalar(Var(repr(term)))))
-    listed = dict(scope.ring.used)
-    grid = inside.grid(body)
-    scope.ring.used = listed | {
-        f: None for f in scope.ring.used if variable not in [r.variable for r in getattr(f, "each", ())]
-    }
-    return grid.map(lambda cell: limit(dummy, cell, point, side))
+    near = Range(variable, within=Apply(NEIGHBOURHOOD, (term.upper,)))
+    dummy, inside = scope.bind(near, Domain(variable.sort != "real", within=scope.scalar(Var(repr(term)))))
+    used, earlier = scope.ring.used, set(scope.ring.used)
+    grid = inside.grid(body).map(lambda cell: limit(dummy, cell, point, side))
+    for needed in [
+        fact for fact in used if isinstance(fact, Relation) and fact.each == (near,) and fact not in earlier
+    ]:
+        value = inside.scalar(needed.left - needed.right)
+        del used[needed]
+        leading = [leading_coefficient(dummy, value, point, way) for way in ((side,) if side else (1, -1))]
+        if all(found is not None and fails(needed.operator, found) for found in leading):
+            raise UndecidedError("it is undefined near the point of a limit")
+        if not all(found is not None and is_evident(needed.operator, found) for found in leading):
+            scope.ring.rely([needed])
+    return grid
 
 
 def mean_grid(scope: Scope, written: Term, body: Grid, given: tuple[Term, ...]) -> Grid:
+    ends = [end for over in scope.ranges for end in (over.lower, over.upper) if end]
+    if any(variable.random for end in ends for variable in free_variables(end) & free_variables(written)):
+        raise UndecidedError("it has an expectation of a random limit of its own sum")
     known: list[Poly] = []
     for part in given:
-        letters = [atom for atom in scope.grid(part).cells[0][0].contents if isinstance(atom, Letter)]
-        plain = isinstance(part, Var) and unfold(part, scope.problem.definitions) is None and letters
-        known += (
-            [max(letters).poly] if plain else [scope.scalar(part)] if is_scalar(part) else scope.grid(part).arrays()
-        )
-    if any(atom.random for cell, _, _ in body.blocks() for atom in cell.atoms):
+        if is_scalar(part):
+            known.append(scope.scalar(part))
+        elif isinstance(part, Var) and unfold(part, scope.problem.definitions) is None:
+            known.append(max(atom for atom in scope.grid(part).cells[0][0].contents if isinstance(atom, Letter)).poly)
+        else:
+            known += scope.grid(part).arrays()
+    if any(_is_random(cell) for cell, _, _ in body.blocks()):
         _require_convergence(scope, written)
     elif scope.problem.conditions.premise and isinstance(written, Covariance):
         raise UndecidedError("it states a variance of what is not known to be random")
@@ -152,6 +170,10 @@ def mean_grid(scope: Scope, written: Term, body: Grid, given: tuple[Term, ...]) 
 def _require_convergence(scope: Scope, term: Term) -> None:
     if not scope.problem.conditions.premise:  # a premise that gives its value says so itself
         scope.ring.rely([Property("converges", term)])
+
+
+def _is_random(poly: Poly) -> bool:
+    return any(atom.random for atom in poly.atoms)
 
 
 def _finite(term: Term) -> Term:

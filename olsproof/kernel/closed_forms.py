@@ -14,7 +14,7 @@ from flint import fmpq, fmpz
 
 from .elementary import Alternating, Exp, Gamma, Log, Pi, Root, absolute_power, exp, gamma, log, power, sign, special
 from .poly import POSITIVE, Atom, LimitError, Monomial, Poly, UndecidedError
-from .quotients import Reciprocal, divisors, lowest_terms, reciprocal, whole_power
+from .quotients import Reciprocal, divisors, factors, lowest_terms, reciprocal, whole_power
 from .signs import factored_level, is_nonzero
 from .transform import Domain, Dummy, Symbol, array, fresh, substitute
 
@@ -301,6 +301,20 @@ def _at_infinity(x: Dummy, monomial: Monomial, direction: int) -> Poly:
     elif degree <= 0:
         return ring.zero if degree else leading
     raise UndecidedError("a limit is not in the table")
+
+
+def leading_coefficient(x: Dummy, body: Poly, point: Poly | None, direction: int) -> Poly | None:
+    """A constant with the sign that a rational function has near a point or infinity, on one side of it."""
+    far = x.poly * direction
+    try:
+        number, powers = factors(substitute(body, {x: far if point is None else point - reciprocal(far)}))
+        return (
+            x.ring.product(_leading_term(x, factor)[1] ** int(power % 2) for factor, power in powers.items()) * number
+        )
+    except LimitError:
+        raise
+    except UndecidedError:
+        return None
 
 
 def _leading_term(x: Dummy, poly: Poly) -> tuple[int, Poly]:

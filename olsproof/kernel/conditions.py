@@ -10,7 +10,7 @@ from olsproof.terms import ZERO, Fact, Operator, Range, Relation, Term, free_var
 from .elementary import Root, learn
 from .poly import NONNEGATIVE, POSITIVE, Poly, Ring, Sources, UndecidedError
 from .quotients import factors
-from .signs import factored_level, is_nonzero, learn_nonzero, level
+from .signs import factored_level, is_nonzero, learn_nonzero, level, plain_sides
 from .transform import Dummy, substitute
 
 FAR = 20
@@ -39,13 +39,11 @@ class Conditions:
                 needed = (needed | free_variables(quantified)) - {quantified.variable}
         condition = Relation(operator, term, bound, tuple(reversed(each)))
         # One that is listed already is learnt again, since more may follow from it now.
-        if condition not in self.ring.used and (
-            is_nonzero(value) if operator == "≠" else factored_level(value) >= LEVELS[operator]
-        ):
+        if condition not in self.ring.used and is_evident(operator, value):
             return
-        if any(_fails(operator, sample) for sample in _samples(value)):
+        if any(fails(operator, sample) for sample in _samples(value)):
             raise UndecidedError("it is undefined for some values of a bound variable")
-        sources = self.list(condition)
+        sources = self.list(condition).union(_inhabited(value))
         if operator != "≠":
             learn(value, LEVELS[operator], sources)
             return
@@ -73,5 +71,23 @@ def _samples(value: Poly) -> Iterator[Poly]:
                     yield substitute(value, {dummy: point})
 
 
-def _fails(operator: Operator, value: Poly) -> bool:
+def _inhabited(value: Poly) -> Iterator[Fact]:
+    """That the ranges are not empty. Only then does a condition on each a·xᵢ say anything of a."""
+    dummies = sorted(atom for atom in value.free if isinstance(atom, Dummy))
+    if not dummies or not any(factor.free.isdisjoint(dummies) for factor in factors(value)[1]):
+        return
+    for dummy in dummies:
+        _, lower, upper, _ = dummy.domain
+        if dummy.integer and lower is not None and upper is not None and not level(upper - lower):
+            sides = plain_sides(upper - lower)
+            if sides is None:
+                raise UndecidedError("it has a condition on what may be no terms")
+            yield Relation("≥", *sides)
+
+
+def is_evident(operator: Operator, value: Poly) -> bool:
+    return is_nonzero(value) if operator == "≠" else factored_level(value) >= LEVELS[operator]
+
+
+def fails(operator: Operator, value: Poly) -> bool:
     return not value if operator == "≠" else level(-value) + LEVELS[operator] > POSITIVE

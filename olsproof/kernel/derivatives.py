@@ -37,6 +37,7 @@ from olsproof.terms import (
     Var,
     arguments,
     as_term,
+    bound_variables,
     call,
     family,
     free_variables,
@@ -122,15 +123,25 @@ def unfold(term: Var | Apply, definitions: Definitions) -> Term | None:
             return None
         body = Derivative(body, parameter)
     changed = {parameter: value for parameter, value in values.items() if parameter != value}
-    return substitute(exposed(body, frozenset(map(family, changed)), definitions), changed) if changed else body
+    if changed:
+        body = substitute(exposed(body, frozenset(map(family, values)), definitions), changed)
+    if body != ZERO and is_scalar(body) != is_scalar(term):
+        raise UndecidedError("a symbol and its definition differ in shape")
+    return body
 
 
 def exposed(term: Term, variables: frozenset[Var], definitions: Definitions) -> Term:
     """The term with derivatives worked out and definitions written in, wherever they may hide the variables.
 
-    A definition reads as if it stood in the symbol's place: after y := x², the x of ∫ y dx is that x.
+    A definition reads as if it stood in the symbol's place: after y := x², the x of ∫ y dx is that x. A bound
+    variable is never written in, even if its letter has a definition elsewhere.
     """
+    if term in variables:
+        return term
     if isinstance(term, Derivative):
+        bound = (variables & free_variables(term.body)) - {term.variable}
+        if any(family(term.variable) in definitions.leads_to(variable) for variable in bound):
+            raise UndecidedError("it differentiates a letter that is both bound and defined")
         return exposed(derivative(term, definitions), variables, definitions)
     if isinstance(term, Var | Apply) and definitions.hides(term, variables):
         body = unfold(term, definitions)
@@ -146,15 +157,17 @@ def exposed(term: Term, variables: frozenset[Var], definitions: Definitions) -> 
             limits[1] or term.upper,
             exposed(term.body, variables | {term.variable}, definitions),
         )
-    return map_children(term, lambda child: exposed(child, variables, definitions))
+    inner = variables.union(bound_variables(term))
+    return map_children(term, lambda child: exposed(child, inner, definitions))
 
 
 def renamed(variable: Var, body: Term, definitions: Definitions, *avoid: Node) -> tuple[Var, Term]:
-    """A bound variable and its body, under a name that neither the definitions nor `avoid` leave free."""
-    if variable not in definitions.fixed and not any(variable in free_variables(other) for other in avoid):
+    """A bound variable and its body, under a name that has no definition, and is free in none nor in `avoid`."""
+    taken = variable in definitions.fixed or variable in definitions.table
+    if not taken and not any(variable in free_variables(other) for other in avoid):
         return variable, body
     body = exposed(body, frozenset([variable]), definitions)
-    name = fresh_variable(variable, body, *avoid, *definitions.fixed)
+    name = fresh_variable(variable, body, *avoid, *definitions.facts)
     return name, substitute(body, {variable: name})
 
 
@@ -232,7 +245,10 @@ class Differential:
         change, argument = self(term.args[place]), term.args[place]
         if change is None:
             return None
-        partial = replace(term, derivatives=tuple(sorted((*term.derivatives, place))))
+        places = (*term.derivatives, place)
+        # Derivatives by two vectors, taken in the other order, give the transpose.
+        commute = len({other for other in places if not is_scalar(term.args[other])}) < 2
+        partial = replace(term, derivatives=tuple(sorted(places)) if commute else places)
         if is_scalar(argument):
             return Mul((change, partial))
         if is_scalar(term):
@@ -307,5 +323,7 @@ class Differential:
         if moved:
             raise UndecidedError("it differentiates the limit of a sum")
         if isinstance(term, Product):
+            if not is_scalar(body):
+                raise UndecidedError("it differentiates a product of matrices")
             return change and term * Sum(variable, term.lower, term.upper, change / body)
         return change and type(term)(variable, term.lower, term.upper, change)

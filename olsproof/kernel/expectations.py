@@ -11,7 +11,7 @@ from olsproof.terms import Independent, Sample, family
 
 from .chains import Chain, chain, delta
 from .matrices import hole
-from .poly import NONNEGATIVE, Atom, Poly, memoised, without
+from .poly import NONNEGATIVE, Atom, Poly, UndecidedError, memoised, without
 from .quotients import proper_fractions
 from .signs import level
 from .sums import Total, totals
@@ -32,6 +32,9 @@ class Mean(Atom):
         self.random = len(self.parts) > 1
 
     def rebuild(self, change: Transform) -> Poly:
+        for index in self.free.intersection(change.values):
+            if index.random or any(atom.random for atom in change.values[index].atoms):
+                raise UndecidedError("it puts a random value inside an expectation")
         # What is given stays as it is unless an index changes: an equal value may carry the same name no more.
         given = tuple(substitute(part, change.values) for part in self.parts[1:])
         return expectation(change(self.parts[0]), given)

@@ -3,8 +3,10 @@
 from olsproof.terms import (
     ONE,
     ZERO,
+    Apply,
     Covariance,
     Matrix,
+    Product,
     Range,
     Relation,
     Sum,
@@ -20,6 +22,7 @@ a, b, c, s, t, lam = map(Var, ["a", "b", "c", "s", "t", "λ"])
 X, A, B, C = Var("X", shape=(n, p)), Var("A", shape=(p, p)), Var("B", shape=(p, p)), Var("C", shape=(p, p))
 Q, W = Var("Q", shape=(n, p)), Var("W", shape=(n, n))
 v, u, r = Var("v", shape=(p, ONE)), Var("u", shape=(p, ONE)), Var("r", shape=(n, ONE))
+N = Var("N", sort="integer", random=True)
 U, V = Var("U", random=True), Var("V", random=True)
 z = Var("z", shape=(p, ONE), random=True)
 TWO = as_term(2)
@@ -30,6 +33,11 @@ def family(name, **fields):
 
 
 x, y, w, Y, row = family("x"), family("y"), family("w"), family("Y", random=True), family("h", shape=(p, ONE))
+M = family("M", shape=(p, p))
+
+
+def f(*args):
+    return Apply("f", tuple(map(as_term, args)))
 
 
 def function(name):
@@ -42,6 +50,10 @@ delta, gamma, factorial, binomial, absolute = map(function, ["delta", "gamma", "
 
 def S(body, index=i, lower=1, upper=n):
     return Sum(index, as_term(lower), as_term(upper), as_term(body))
+
+
+def P(body, index=i, lower=1, upper=n):
+    return Product(index, as_term(lower), as_term(upper), as_term(body))
 
 
 def var(term):

@@ -3,10 +3,25 @@
 import pytest
 
 from olsproof.checking import prove_claim
-from olsproof.terms import HALF, INFINITY, ONE, ZERO, Derivative, Expect, Integral, Property, Range, Relation, as_term
+from olsproof.terms import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Apply,
+    Derivative,
+    Expect,
+    Integral,
+    Limit,
+    Property,
+    Range,
+    Relation,
+    as_term,
+)
 
-from .builders import A, B, S, U, a, b, binomial, eq, exp, gamma, i, j, k, log, n, p, positive, t, x
+from .builders import TWO, A, B, S, U, a, absolute, b, binomial, eq, exp, gamma, i, j, k, log, n, p, positive, t, x
 
+NEAR_ZERO = Range(t, within=Apply(r"\operatorname{near}", (ZERO,)))
 NEEDS = {
     "a divisor": (1 / a, [Relation("≠", a, ZERO)]),
     "a log under a sum": (S(log(x(i))), [Relation(">", x(i), ZERO, (Range(i, ONE, n),))]),
@@ -20,6 +35,17 @@ NEEDS = {
     "a range": (S(x(i), lower=p), [Relation("≥", n + 1, p)]),
     "an index": (Derivative(S(x(i)), x(j)), [Relation("≥", j, ONE), Relation("≥", n, j)]),
     "a mean": (Expect(U), [Property("converges", Expect(U))]),
+    "a sign drawn from a sum that may be empty": (
+        S(log(a * i), lower=2) + absolute(a),
+        [Relation(">", a * i, ZERO, (Range(i, TWO, n),)), Relation("≥", n, TWO)],
+    ),
+    "a root near a point": (Limit(t, None, ZERO, (a + t) ** HALF), [Relation("≥", a + t, ZERO, (NEAR_ZERO,))]),
+    "a root on one side of a point": (Limit(t, None, ZERO, t**HALF), [Relation("≥", t, ZERO, (NEAR_ZERO,))]),
+    "a divisor near a point": (Limit(t, None, ZERO, t / (a * t)), [Relation("≠", a * t, ZERO, (NEAR_ZERO,))]),
+    "what is evident near a point": (
+        Limit(t, None, ONE, log(t) / (t - 1)) + Limit(t, ONE, ZERO, t**HALF) + Limit(t, None, -INFINITY, log(-t)),
+        [],
+    ),
     "what is evident": (log(1 + a**2) + exp(a) ** HALF + (a**2) ** HALF + a**n / n + Integral(t, a, b, t), []),
 }
 

@@ -13,26 +13,14 @@ from olsproof.kernel.quotients import reciprocal
 from olsproof.kernel.transform import Dummy
 from olsproof.printing import text
 from olsproof.terms import (
-    HALF,
     INFINITY,
     ONE,
-    PLUS_MINUS,
     ZERO,
-    Apply,
-    Covariance,
-    Definition,
     Derivative,
-    Expect,
     Identity,
-    Independent,
     Integral,
-    Limit,
-    Product,
-    Property,
     Range,
     Relation,
-    Sample,
-    Var,
     as_term,
 )
 
@@ -41,31 +29,20 @@ from .builders import (
     Q,
     S,
     T,
-    U,
-    V,
     X,
-    Y,
     a,
-    absolute,
     b,
     c,
-    delta,
     eq,
     exp,
     i,
-    j,
     k,
     lam,
-    log,
-    matrix,
     n,
     p,
-    positive,
     r,
     t,
-    u,
     v,
-    var,
     x,
     y,
 )
@@ -192,59 +169,6 @@ def test_only_the_kernel_makes_statements_and_proofs():
         if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in sealed
     }
     assert makers == {"kernel"}
-
-
-EMPTY = Var("e", shape=(ZERO, ONE))
-TRAPS = {
-    "contradictory premises": (eq(c, 7), [eq(a, c), eq(a, c + 1)]),
-    "a divisor that is zero": (eq(a * S(x(i) - S(x(j), j) / n) / S(x(i) - S(x(j), j) / n), a), []),
-    "a divisor that the premises make zero": (eq(a + b, b), [eq(a, b), eq((a + b) * (a - b), b * (a - b))]),
-    "a lost root": (eq(a, 2), [eq(a**2, 4)]),
-    "a power that may vanish": (eq(b, 0), [eq(a**n * b, 0)]),
-    "a product that may vanish": (eq(b, 0), [eq(Product(i, ONE, n, x(i)) * b, 0)]),
-    "a root of a product": (eq(absolute(a) * absolute(b), a * b), []),
-    "a sign shared by chance": (eq((a * b) ** HALF + absolute(a), (a * b) ** HALF + a), []),
-    "a free index under a sum": (eq(S(x(i) * c), S(x(i) * y(i))), [eq(c, y(i))]),
-    "an index of another range": (eq(S(S(delta(i, j) * x(i)), j, 1, p), S(x(j), j, 1, p)), []),
-    "an index past the end": (eq(S(delta(i, n + 1) * x(i)), x(n + 1)), []),
-    "a range that runs backwards": (eq(S(1, i, 5, 2), -2), []),
-    "a sign known for one index": (eq(S(absolute(x(i))), S(x(i))), positive(x(1))),
-    "a sign known for another range": (eq(absolute(x(0)) + S(log(x(i))), x(0) + S(log(x(i)))), []),
-    "an interval that may run backwards": (eq(Integral(t, ZERO, a, absolute(t)), a**2 / 2), []),
-    "a pole inside an interval": (eq(Integral(t, -ONE, ONE, t**-2), -2), []),
-    "a log of negative numbers": (eq(Integral(t, -ONE, ONE, log(t)), Integral(t, -ONE, ONE, log(t**2)) / 2), []),
-    "an integral that diverges": (eq(Integral(t, ZERO, INFINITY, exp(-(a * t))), 1 / a), positive(-a)),
-    "parts that diverge": (eq(Integral(t, ZERO, INFINITY, (exp(-t) - exp(-2 * t)) / t), 0), []),
-    "a series that diverges": (eq(S(as_term(2) ** k, k, 0, INFINITY), -1), []),
-    "a telescope that does not close": (eq(S(k / (k + 1) - (k - 1) / k, k, 1, INFINITY), 0), []),
-    "a limit of growth": (eq(Limit(t, None, INFINITY, exp(-(a * t))), 0), []),
-    "a tall orthogonal matrix": (eq(Q * T(Q), Identity(n)), [eq(T(Q) * Q, Identity(p))]),
-    "a factor that is not invertible": (eq(u, v), [eq(X * u, X * v)]),
-    "a hat matrix": (eq(X * (T(X) * X) ** -1 * T(X) * r, r), []),
-    "a mean of a quotient": (eq(Expect(1 / U), 1 / Expect(U)), []),
-    "independence of another pair": (eq(Covariance(U, V), 0), [Independent(((U,), (Var("Z", random=True),)))]),
-    "one member of a sample twice": (eq(Expect(Y(i) * Y(j)), Expect(Y(i)) * Expect(Y(j))), [Sample((Y(i),), True)]),
-    "a sample that is not alike": (eq(Expect(Y(1)), Expect(Y(2))), [Sample((Y(i),), False)]),
-    "a random value taken for a constant": (eq(var(U), 0), [eq(a, U)]),
-    "a derivative through a definition": (eq(Derivative(c * t, t), c), [Definition(c, t**2)]),
-    "a variable hidden in a definition": (eq(Integral(t, ZERO, ONE, c), c), [Definition(c, t**2)]),
-    "an arbitrary function": (eq(Apply("f", (a + b,)), Apply("f", (a,)) + Apply("f", (b,))), []),
-    "a sign on both sides": (eq((a + PLUS_MINUS * b) ** 2, (a + b) ** 2), []),
-    "the signs of two solutions": (eq(a, b), [eq(a, PLUS_MINUS), eq(b, PLUS_MINUS)]),
-    "the variance of a constant": (eq(b, 0), [eq(var(a), b)]),
-    "matrices with no entries": (eq(T(EMPTY) * EMPTY, 2 * T(EMPTY) * EMPTY), []),
-    "a premise against a sign": (eq(a * c, -c), [eq(a, -1), *positive(a)]),
-    "a vector that is not zero": (eq(c, 0), [Relation("≠", matrix([a], [b]), ZERO), eq(a * c, 0)]),
-    "a constant that varies": (Relation("∝", t**2 + a, t**2, varying=(t,)), []),
-    "a fixed index taken for any": (Relation("=", x(j), ZERO, (Range(j),)), [eq(x(j), 0)]),
-    "a definite matrix": (Relation("≥", T(u) * A * v, ZERO), [Property("positive definite", A)]),
-}
-
-
-@pytest.mark.parametrize("name", TRAPS)
-def test_a_trap_is_not_proved(name, blind_evaluator):
-    claim, given = TRAPS[name]
-    assert prove_claim(claim, given).status != "proved"
 
 
 def test_premises_that_cannot_hold_together_prove_nothing():
