@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import count
 from typing import ClassVar
 
 from olsproof.findings import Problem
+from olsproof.read.asides import Asides
 from olsproof.read.document import Block, Comment, Heading, Maths, Prose
 from olsproof.read.formula import continued, maths_at
 from olsproof.read.includes import Includes
+from olsproof.read.limits import DOCUMENT_BLOCKS, DOCUMENT_TOKENS, LimitError
 from olsproof.read.macros import Macros
 from olsproof.read.source import Loader, Source
 from olsproof.read.vocabulary import by_member
@@ -25,7 +28,7 @@ PASSAGES = by_member({
     "remark": "remark rem 注",
 })  # fmt: skip
 
-_DIRECTIVE = r"(?is)\bolsproof\s*[:：]\s*([\w-]*)\s*(.*)"
+_DIRECTIVE = r"(?is)\bolsproof\s*(?:[:：]\s*|(?<=\s)(?=(?:ignore|assume|prove)\b))([\w-]*)\s*(.*)"
 _MAY_CITE = re.compile("[`@#]|ref")
 _REFERENCE = (
     r"\\(?:eq|c|C|auto)?ref\{([^{}]+)\}|@(eq-[\w-]*\w)|\\@ref\((?:eq:)?([^()\s]+)\)"
@@ -46,6 +49,18 @@ class Reading:
         self.macros = Macros(macros)
         self.includes = Includes(path, load, self.problems)
         self.title = ""
+        self.aside_numbers = count(1)
+        self._size = 0
+
+    def keep(self, block: Block) -> None:
+        """Raises `LimitError` once the document is too large to hold in memory and check."""
+        self.blocks.append(block)
+        self._size += len(block.tokens) if isinstance(block, Maths) else 0
+        if self._size > DOCUMENT_TOKENS or len(self.blocks) > DOCUMENT_BLOCKS:
+            raise LimitError(
+                f"more than {DOCUMENT_BLOCKS:,} formulas, headings and texts between them, "
+                f"or {DOCUMENT_TOKENS:,} tokens of maths"
+            )
 
 
 class Scanner:
@@ -57,6 +72,7 @@ class Scanner:
         self.source = source
         self.text = source.text
         self.reading = reading
+        self.asides = Asides(reading.aside_numbers)
         self._prose_start = self._claimed = 0
         self._prose: list[str] = []
         self._found: dict[str, tuple[int, re.Match[str] | None]] = {}
@@ -85,7 +101,7 @@ class Scanner:
     def add(self, block: Block | None, start: int, end: int) -> int:
         self.flush(start)
         if block:
-            self.reading.blocks.append(block)
+            self.reading.keep(block)
         self._prose_start = self._claimed = max(end, self._claimed)
         return end
 
@@ -108,15 +124,17 @@ class Scanner:
         """A formula, by its stretch with and without its delimiters."""
         self.flush(outer[0])
         maths = maths_at(self.source, inner[0], self.maths_text(*inner), self.reading.macros, display, labels)
+        if aside := self.asides.at(outer[0]):
+            maths = maths._replace(aside=aside)
         return self.add(self._joined(maths) if maths.tokens or maths.refusal else None, *outer)
 
     def _joined(self, maths: Maths) -> Maths:
         """The formula, or one that also replaces the formula just before, if this one carries on its last side."""
         blocks = self.reading.blocks
-        count = 2 if blocks and isinstance(blocks[-1], Prose) and blocks[-1].text.isspace() else 1
-        before = blocks[-count] if len(blocks) >= count else None
-        if isinstance(before, Maths) and before.source is maths.source and (whole := continued(before, maths)):
-            del blocks[-count:]
+        back = 2 if blocks and isinstance(blocks[-1], Prose) and blocks[-1].text.isspace() else 1
+        before = blocks[-back] if len(blocks) >= back else None
+        if isinstance(before, Maths) and (whole := continued(before, maths)):
+            del blocks[-back:]
             return whole
         return maths
 
@@ -152,7 +170,8 @@ class Scanner:
 def fact_blocks(source: Source, start: int, text: str, macros: Macros) -> tuple[Prose | Maths, ...]:
     """A stated fact: words with formulas between dollars, or one formula with no delimiters."""
     if "$" not in text:
-        return (maths_at(source, start, text, macros, display=False),) if text else ()
+        formula = text.lstrip()
+        return (maths_at(source, start + len(text) - len(formula), formula, macros, display=False),) if formula else ()
     return tuple(
         maths_at(source, start + match.start(1), match[1], macros, display=False)
         if match[1]

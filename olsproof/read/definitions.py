@@ -28,7 +28,8 @@ class Definition(NamedTuple):
     name: str
     macro: Macro | None  # None for a form that is not understood; the name then has no known meaning
     end: int
-    overrides: bool = True
+    overrides: bool
+    is_local: bool  # it ends with the group that it is in
 
 
 class Arguments:
@@ -78,7 +79,8 @@ def read_definition(definer: str, text: str, at: int) -> Definition | None:
         return None
     arguments = Arguments(text, head.end())
     macro = _macro(definer, arguments)
-    return Definition(head[2] or head[3], macro, arguments.at, definer != r"\providecommand")
+    is_global = definer in (r"\gdef", r"\xdef") or text.endswith(r"\global", 0, at - len(definer))
+    return Definition(head[2] or head[3], macro, arguments.at, definer != r"\providecommand", not is_global)
 
 
 def _macro(definer: str, arguments: Arguments) -> Macro | None:

@@ -28,7 +28,7 @@ def without_words(latex: str) -> str:
 class TextScanner(Scanner, ABC):
     """Scans a format in which some things open only at the start of a line, and others anywhere."""
 
-    inline: ClassVar[re.Pattern[str]]  # finds a line end, or whatever `span` reads
+    inline: ClassVar[re.Pattern[str]]  # finds line ends, or whatever `span` reads
 
     def scan(self) -> None:
         text, at = self.text, self.header()
@@ -38,7 +38,7 @@ class TextScanner(Scanner, ABC):
             match = self.inline.search(text, at)
             if match is None:
                 break
-            at = match.end() if match[0] == "\n" else self.span(match)
+            at = match.end() if match[0][0] == "\n" else self.span(match)
         self.flush(len(text))
 
     def header(self) -> int:
@@ -53,9 +53,13 @@ class TextScanner(Scanner, ABC):
     def span(self, match: re.Match[str]) -> int:
         """Read what a match of `inline` opens."""
 
+    def paragraph_end(self, start: int) -> int:
+        gap = self.find(_EMPTY_LINE, start)
+        return gap.start() if gap else len(self.text)
+
     def closing_in_paragraph(self, closer: str, start: int) -> re.Match[str] | None:
-        end, paragraph = self.find(closer, start), self.find(_EMPTY_LINE, start)
-        return None if end and paragraph and paragraph.start() < end.start() else end
+        end = self.find(closer, start)
+        return end if end and end.start() <= self.paragraph_end(start) else None
 
     def equations(self, outer: tuple[int, int], inner: tuple[int, int], labels: tuple[str, ...]) -> int:
         """Empty lines part the equations of a `math` directive, except inside an environment."""

@@ -63,6 +63,7 @@ class Maths(NamedTuple):
     statements: tuple[Statement, ...]
     tokens: Tokens  # all of it, before it was split
     refusal: str = ""  # why it was not read, if it is past a limit; it then has no statements
+    aside: int = 0  # the formulas of one callout, footnote, caption or table row share a number above 0
 
     @property
     def span(self) -> Span:
@@ -90,8 +91,8 @@ class Heading(NamedTuple):
     """A section's title, or the start or end of a theorem, proof, example or the like.
 
     `kind` is "section" (with a `level` from 1), "frame" (a slide), "theorem" (also a lemma, proposition, corollary
-    or claim), "proof", "definition", "example", "exercise", "solution" or "remark". A bold lead such as
-    `**Proof:**` has no end.
+    or claim), "proof", "definition", "example", "assumption", "exercise", "solution" or "remark". A bold lead such
+    as `**Proof:**` has no end.
     """
 
     source: Source

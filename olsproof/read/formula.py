@@ -48,6 +48,8 @@ def maths_at(
 
 def continued(first: Maths, second: Maths) -> Maths | None:
     """Two formulas as one, if the author broke a side between them: `$$a = b$$ $$+ c$$`."""
+    if first.source is not second.source or first.aside != second.aside:
+        return None
     if not (first.statements and second.statements) or len(first.tokens) + len(second.tokens) > _LONGEST_JOINED:
         return None
     last, following = first.statements[-1], second.statements[0]

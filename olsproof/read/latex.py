@@ -11,7 +11,8 @@ from olsproof.read.source import Source
 from olsproof.read.unprinted import printed_text
 from olsproof.read.vocabulary import LAYOUTS, commands
 
-_COMMAND = re.compile(r"\$\$?|\\(?:[A-Za-z@]+|.)")
+_COMMAND = re.compile(r"\$\$?|\\(?:[A-Za-z@]+|.)|[{}]")
+_OPENS_AN_ARGUMENT = re.compile(r"(?:\\[A-Za-z@]++\*?|[]}]\s*+)[ \t]*+\Z")
 _INLINE = re.compile(r"(?:\\(?:text\w*|[mh]box)\{[^{}]*+\}|\\.|[^$\\\n]++|\n(?![ \t]*+\n))++(?=\$)", re.DOTALL)
 _CLOSERS = {"$$": r"\$\$", r"\[": r"(?<!\\)\\\]", r"\(": r"(?<!\\)\\\)"}
 _LEVELS = {
@@ -22,6 +23,9 @@ _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclas
 _NO_PROSE = commands(
     "label cite citep citet includegraphics vspace hspace index bibliography color author date sout xout deleted"
 )
+_ASIDES = commands("footnote footnotetext marginpar marginnote sidenote caption")
+_TABLES = ("tabular", "tabularx", "tabulary", "longtable", "tblr")
+_ASSUMPTIONS = ("assumption", "assumptions", "hypothesis", "condition", "setting", "notation", "axiom", "假设")
 _LEADS = commands("textbf textit emph underline textsc")
 # Beamer shows all of a formula sooner or later. An `\only` that ends may be replaced by another, so it stays unread.
 _OVERLAY = r"\\only<[\d+.]+->|(?:(?<=color)|(?<=\\only)|(?<=alert)|(?<=uncover)|(?<=visible)|(?<=onslide))<[-\d+., ]+>"
@@ -34,8 +38,10 @@ class Project:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.in_preamble = self.definitions_only = False
-        self.passages = dict(PASSAGES)
+        self.passages = PASSAGES | dict.fromkeys(_ASSUMPTIONS, "assumption")
         self.displays: set[str] = set()  # environments defined to hold a display
+        self.unprinted: set[str] = set()  # environments that are left out
+        self.switched_off: set[str] = set()  # the conditionals of `\newif` that are false
         self.optional_files: set[str] = set()
         self.packages: set[str] = set()
 
@@ -49,8 +55,9 @@ class _LatexScanner(Scanner):
     def __init__(self, source: Source, project: Project) -> None:
         super().__init__(source, project.reading)
         self.project = project
-        self.text, comments = printed_text(source.text)
+        self.text, comments = printed_text(source.text, project.switched_off)
         self._comments = deque(comments)
+        self._table_end = 0
 
     def scan(self) -> None:
         at = 0
@@ -82,8 +89,17 @@ class _LatexScanner(Scanner):
 
     def _command(self, name: str, start: int, arguments: Arguments) -> int:
         """Read one command, and return where to go on."""
+        macros = self.reading.macros
+        if name in ("{", r"\begingroup", r"\bgroup"):
+            macros.open_group(
+                is_local=name != "{" or not _OPENS_AN_ARGUMENT.search(self.text, max(start - 60, 0), start)
+            )
+            return arguments.at
+        if name in ("}", r"\endgroup", r"\egroup"):
+            macros.close_group()
+            return arguments.at
         if name in DEFINERS:
-            return self.hide(start, self.reading.macros.define(name, self.text, arguments.at))
+            return self.hide(start, macros.define(name, self.text, arguments.at))
         if name in (r"\begin", r"\end"):
             return self._environment(name == r"\end", start, arguments)
         if name == r"\endinput":
@@ -100,7 +116,7 @@ class _LatexScanner(Scanner):
             return self.maths((start, end.end()), (arguments.at, end.start()), name != r"\(") if end else arguments.at
         if name == r"\ensuremath" and (body := arguments.group()):
             return self.maths((start, arguments.at), (arguments.at - 1 - len(body), arguments.at - 1), display=False)
-        if macro := self.reading.macros.own(name):
+        if macro := macros.own(name):
             return self._macro(macro, start, arguments)
         return self._structure(name, start, arguments)
 
@@ -132,7 +148,11 @@ class _LatexScanner(Scanner):
         elif name == r"\newtheorem":
             arguments.match(r"(\*)")
             environment, _, title = arguments.group() or "", arguments.option(), arguments.group() or ""
-            project.passages[environment.lower()] = PASSAGES.get(title.strip().lower(), "remark")
+            project.passages[environment.lower()] = project.passages.get(title.strip().lower(), "remark")
+        elif name == r"\excludecomment":
+            project.unprinted.add(arguments.group() or "")
+        elif name == r"\includecomment":
+            project.unprinted.discard(arguments.group() or "")
         elif name == r"\title":
             arguments.option()
             self.reading.title = " ".join(self.markup.sub(" ", arguments.group() or "").split())
@@ -153,13 +173,21 @@ class _LatexScanner(Scanner):
             return self.hide(start, len(self.text)) if closes or project.definitions_only else arguments.at
         if project.in_preamble:
             return arguments.at
+        if not closes and name in project.unprinted:
+            end = self._end_of(full_name, arguments.at)
+            return self.hide(start, end.end() if end else len(self.text))
         is_display = (name in LAYOUTS and name != "subequations") or name in project.displays
-        if is_display and not closes and (end := self.find(rf"\\end ?\{{{re.escape(full_name)}\}}", arguments.at)):
+        if is_display and not closes and (end := self._end_of(full_name, arguments.at)):
             inner = (start, end.end()) if name in LAYOUTS else (arguments.at, end.start())
             return self.maths((start, end.end()), inner, display=name != "math")
         kind = "frame" if "frame" in name and name != "framed" else project.passages.get(name.lower())
         if closes:
+            self.reading.macros.close_group()
             return self.heading(start, arguments.at, kind, closes=True) if kind else self.hide(start, arguments.at)
+        self.reading.macros.open_group(is_local=True)
+        if name in _TABLES and not self.asides.at(start) and (end := self._end_of(full_name, arguments.at)):
+            self._table_end = end.start()
+            self.asides.open(start, self._table_end)
         arguments.match(r"(<[^<>\n]{0,20}>)")
         title = arguments.option() if self.text.startswith("[", arguments.at) else None
         if kind == "frame":
@@ -167,6 +195,9 @@ class _LatexScanner(Scanner):
         elif name.endswith("block") and (title := arguments.match(r"\{([^{}$]{1,80})\}")):
             kind = PASSAGES.get(title.partition(" ")[0].lower())
         return self.heading(start, arguments.at, kind, title or "") if kind else self.hide(start, arguments.at)
+
+    def _end_of(self, environment: str, start: int) -> re.Match[str] | None:
+        return self.find(rf"\\end ?\{{{re.escape(environment)}\}}", start)
 
     def _macro(self, macro: Macro, start: int, arguments: Arguments) -> int:
         r"""A macro in the text matters if it hides its arguments or opens a display, as `\be` and `\eq{..}` do."""
@@ -196,7 +227,14 @@ class _LatexScanner(Scanner):
             passage = PASSAGES.get(title.strip(" .:").lower()) if name == r"\paragraph" else None
             return self.heading(start, arguments.at, passage or "section", title, 0 if passage else _LEVELS[name])
         after = arguments.at
-        if name in _LEADS and (lead := arguments.match(r"\{([^{}$]{1,80})\}")):
+        if name == r"\\" and start < self._table_end:
+            self.asides.close()
+            self.asides.open(start, self._table_end)
+        elif name in _ASIDES and not self.asides.at(start):
+            arguments.option()
+            arguments.group()
+            self.asides.open(start, arguments.at)
+        elif name in _LEADS and (lead := arguments.match(r"\{([^{}$]{1,80})\}")):
             word = re.match(r"[^\W\d_]+(?=[\s\d.:：]*(?:\(|$))", lead)
             if word and not word[0].islower() and (kind := PASSAGES.get(word[0].lower())):
                 return self.heading(start, arguments.at, kind, lead.strip(" .:"))

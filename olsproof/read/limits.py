@@ -3,6 +3,8 @@
 FILE_BYTES = 32 * 2**20
 INCLUDE_DEPTH = 20
 INCLUDED_FILES = 2_000
+DOCUMENT_BLOCKS = 200_000
+DOCUMENT_TOKENS = 1_500_000
 FORMULA_CHARACTERS = 50_000
 NESTING = 60  # brackets, groups and environments inside one another
 MACRO_TOKENS = 20_000  # tokens that the macros of one formula may produce
@@ -17,4 +19,4 @@ class MissingFileError(ReadError):
 
 
 class LimitError(Exception):
-    """A formula is past a limit. The message says which."""
+    """A formula or a document is past a limit. The message says which."""

@@ -22,6 +22,7 @@ class Macros:
         self._table = dict(_predefined())
         self._own: set[str] = set()
         self._allowance = MACRO_TOKENS
+        self._groups: list[dict[str, Macro | None] | None] = []  # for each open one, the meanings that its end restores
         for name, body in (settings or {}).items():
             self.set("\\" + name.removeprefix("\\"), macro_of(body))
 
@@ -46,8 +47,22 @@ class Macros:
         if definition is None:
             return at
         if definition.overrides or definition.name not in self._own:
+            replaced = self._groups[-1] if self._groups and definition.is_local else None
+            if replaced is not None and definition.name in self._own:
+                replaced.setdefault(definition.name, self._table.get(definition.name))
             self.set(definition.name, definition.macro)
         return definition.end
+
+    def open_group(self, is_local: bool) -> None:
+        """A group is not local if it is a command's argument, which may be run anywhere."""
+        self._groups.append({} if is_local else self._groups[-1] if self._groups else None)
+
+    def close_group(self) -> None:
+        """A macro that the group replaced comes back. A new one stays, as nothing else can be meant by its name."""
+        replaced = self._groups.pop() if self._groups else None
+        if replaced and not (self._groups and self._groups[-1] is replaced):
+            for name, macro in replaced.items():
+                self.set(name, macro)
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         table = self._table

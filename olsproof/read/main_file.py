@@ -11,6 +11,7 @@ from olsproof.read.limits import ReadError
 from olsproof.read.source import TEX_FILES, Source
 
 _NAMED = r"(?im)^% *! *TeX +root *= *(\S.*?) *$|\\documentclass\[([^]\n]+)\]\{subfiles\}"
+_INCLUDES = r"\\(?:input|include|subfile|(?:sub)?import\s*\{[^{}]*\})"
 _MOST_CANDIDATES = 100
 
 
@@ -21,7 +22,7 @@ def main_file(chapter: Source, includes: Includes) -> str | None:
     if r"\documentclass" in chapter.text or r"\begin{document}" in chapter.text:
         return None
     own = PurePath(chapter.path)
-    inclusion = rf"\\(?:input|include)\s*\{{(?:[^{{}}]*/)?{re.escape(own.stem)}(?:\.tex)?\}}"
+    inclusion = rf"{_INCLUDES}\s*\{{(?:[^{{}}]*/)?{re.escape(own.stem)}(?:\.tex)?\}}"
     for path in _candidates(includes, own.name):
         try:
             data = includes.load(path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from olsproof.read import front_matter
+from olsproof.read.asides import ADMONITIONS
 from olsproof.read.bare import bare_formula_end, is_code, is_title
 from olsproof.read.blocks import PASSAGES, Reading, blanked
 from olsproof.read.delimiters import TEX_OPENER, TextScanner
@@ -16,17 +17,25 @@ _LINE = re.compile(
     r"(?:(?P<fence>`{3,}+(?![^`\n]*+`)|~{3,}+|:{3,}+)|(?P<hashes>#{1,6}+)[ \t]|(?P<percent>%)"
     r"|(?P<link_comment>\[[^]\n]*+\]:[ \t]*+(?:#|<>)[ \t]++[(\"'])|(?P<lead>(?:\*\*?|__?)?(?P<word>[^\W\d_]{1,12}+)))?"
 )
-_INLINE = re.compile(rf"\n|`+|<!--|<(?i:pre|code|script|style|del|strike|s(?=>))\b|~~(?=\S)|\{{%|\{{\{{<|{TEX_OPENER}")
+_INLINE = re.compile(
+    rf"\n(?:\n(?=\n))*+|`+|<!--|<(?i:pre|code|script|style|del|strike|s(?=>)|details|aside|figcaption|tr)\b|~~(?=\S)"
+    rf"|\{{%|\{{\{{<|!\[|\^\[|{TEX_OPENER}"
+)
 _UNDERLINE = re.compile(r"\n(?:(={3,}+)|-{3,}+) *+$", re.MULTILINE)
 # Below these, as below a list item, indented text is no code.
 _CONTAINER = re.compile(r"!!!|\?\?\?|===|<|: |\[\^|\(?(?:[A-Za-z#@]|[ivx]+|\d+)[.)] ")
 _MATHS_SCRIPT = r"\s++type=[\"']math/tex[^<>]{0,80}>"  # as kramdown and MathJax 2 write maths
 _LEAD_END = r"[ \d.]{0,12}(?:[(（][^()（）\n$]{0,80}[)）])?"
 _LABEL_AFTER = r"[ \t]*+(?:\{#([^{}\s]++)[^{}\n]*+\}|[(（]([\w:.-]++)[)）](?=[ \t]*+$))|\s{0,3}:eqlabel:`([^`\n]++)`"
-_PROSE_DIRECTIVES = (
-    "note", "tip", "hint", "important", "warning", "caution", "attention", "danger", "error", "seealso", "admonition",
-    "dropdown", "margin", "sidebar", "toggle", "card", "div", "tab-set", "tab-item", "topic", "=latex", "=tex",
-)  # fmt: skip
+_PROSE_DIRECTIVES = ADMONITIONS | {"card", "div", "tab-set", "tab-item", "=latex", "=tex"}
+_ASIDE_TAGS = ("details", "aside", "figcaption", "tr")
+_TABLE_RULE = r"\n[ \t>]*+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+$"
+# Each aside that a line opens, to its end: a footnote, an admonition of MkDocs, an alert of GitHub.
+_ASIDE = (
+    r"\[\^[^]\n]++\]:.*+(?:\n(?!\[\^)\S.*+|\n++[ \t].*+)*+"
+    r"|(?:!!!|\?\?\?).*+(?:\n++[ \t].*+)*+|\[!\w++\].*+(?:\n *+>.*+)*+"
+)
+_BRACKETED = r"(?:\$[^$]{1,500}+\$|\[[^][]{0,500}+\]|[^][\n]|\n(?!\n)){0,2000}+\]"
 
 
 class MarkdownScanner(TextScanner):
@@ -39,6 +48,8 @@ class MarkdownScanner(TextScanner):
         super().__init__(source, reading)
         self.plain = plain
         self._fences: list[tuple[str, str]] = []  # each open directive's fence, and the passage that it holds
+        self._callout_depth = 0  # the number of open fences, up to the one that opened an aside
+        self._table_end = 0
         self._in_list = False
         self._is_quoted = False
         self._after_blank = True
@@ -74,10 +85,14 @@ class MarkdownScanner(TextScanner):
         if is_indented and after_blank and not (self._in_list or self._fences or self.plain):
             self._after_blank = True
             return self.hide(start, end)
+        if not self.asides.at(start):
+            self._line_aside(content, end)
         if match["item"] or (after_blank and not match["indent"]):
             self._in_list = bool(match["item"]) or bool(_CONTAINER.match(text, content))
         if match["fence"]:
             return self._fence(match, end)
+        if match["hashes"] and self.asides.at(start):  # the title of a callout starts no section
+            return self.hide(start, end, True)
         if match["hashes"] and not (self.plain and match["indent"]):
             title = re.sub(r"\{[#.-][^{}]*\}\s*$", "", text[match.end() : end]).strip("# \t")
             return self.heading(start, end, "section", title, len(match["hashes"]))
@@ -92,6 +107,16 @@ class MarkdownScanner(TextScanner):
         if self.plain and after_blank and is_title(text, start):
             return self.heading(start, end, "section", text[start:end], 1)
         return self._bare(start, end) if not match["item"] and not match["quote"] else content
+
+    def _line_aside(self, start: int, end: int) -> None:
+        text = self.text
+        if text.find("|", start, end) >= 0:
+            if start >= self._table_end and re.compile(_TABLE_RULE, re.MULTILINE).match(text, end):
+                self._table_end = self.paragraph_end(end)
+            if start < self._table_end:
+                self.asides.open(start, end)
+        if text[start] in "[!?" and (aside := re.compile(_ASIDE).match(text, start)):
+            self.asides.open(start, aside.end())
 
     def _lead_end(self, match: re.Match[str]) -> int | None:
         """The end of a lead such as `**Theorem 2 (Gauss).**` or `Proof:`."""
@@ -117,6 +142,9 @@ class MarkdownScanner(TextScanner):
     def _fence(self, match: re.Match[str], end: int) -> int:
         start, fence, info = match.start(), match["fence"], self.text[match.end() : end].strip()
         if not info and self._fences and fence.startswith(self._fences[-1][0]):
+            if len(self._fences) == self._callout_depth:
+                self._callout_depth = 0
+                self.asides.close()
             kind = self._fences.pop()[1]
             return self.heading(start, end, kind, closes=True) if kind else self.hide(start, end, True)
         named = re.match(r"\{?\s*[.#]?(?:prf:)?(=?[\w-]*)", info)
@@ -125,10 +153,15 @@ class MarkdownScanner(TextScanner):
         is_colon = fence[0] == ":" and name not in ("math", "code", "code-block", "code-cell")
         if kind or is_colon or (info[:1] == "{" and name in _PROSE_DIRECTIVES):
             self._fences.append((fence, kind))
+            if not (kind or ADMONITIONS.isdisjoint(name.split("-")) or self.asides.at(start)):
+                self._callout_depth = len(self._fences)
+                self.asides.open(start, len(self.text))
             end = self._options(end)[0]
             return self.heading(start, end, kind, info.rpartition("}")[2]) if kind else self.hide(start, end, True)
         closing = self.find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", end)
         stop, after = closing.span() if closing else (len(self.text), len(self.text))
+        if child := re.search(r"""^\{r\b.*\bchild *= *["']([^"']++)""", info):  # R Markdown's include
+            return self._include(child[1], start, after)
         if name != "math":
             return self.hide(start, after, True)
         body, labels = self._options(end)
@@ -150,6 +183,9 @@ class MarkdownScanner(TextScanner):
             return self.comment((start, end.end()), (after, end.start())) if end else after
         if opener[0] == "<":
             end = self.find(rf"(?i:</{opener[1:]}\s*>)", after)
+            if end and opener[1:].lower() in _ASIDE_TAGS:
+                self.asides.open(start, end.end())
+                return after
             if end and opener.lower() == "<script":
                 if tex := re.compile(_MATHS_SCRIPT).match(self.text, after, end.start()):
                     return self.maths((start, end.end()), (tex.end(), end.start()), display="display" in tex[0])
@@ -158,6 +194,10 @@ class MarkdownScanner(TextScanner):
         if opener == "~~":  # struck out
             end = self.closing_in_paragraph("~~", after)
             return self.hide(start, end.end()) if end else after
+        if opener in ("![", "^["):  # a caption, or a footnote in its place
+            if not self.asides.at(start) and (bracketed := re.compile(_BRACKETED).match(self.text, after)):
+                self.asides.open(start, bracketed.end())
+            return after
         if opener[0] == "{":
             return self._template(start, after)
         return self.tex(opener, start)
@@ -179,12 +219,13 @@ class MarkdownScanner(TextScanner):
         tag = re.compile(r"-? *(comment|highlight)\b| *include +(\S+) *>\}\}").match(self.text, after)
         if tag and tag[1] and (end := self.find(rf"\{{%-? *end{tag[1]} *-?%\}}", after)):
             return self.comment((start, end.end()), (self.text.find("}", after, end.end()) + 1, end.start()))
-        if tag and tag[2]:
-            self.add(None, start, tag.end())
-            at = self.source.span(start, tag.end())
-            self.reading.includes.read([tag[2]], at, lambda source: MarkdownScanner(source, self.reading).scan())
-            return tag.end()
-        return after
+        return self._include(tag[2], start, tag.end()) if tag and tag[2] else after
+
+    def _include(self, name: str, start: int, end: int) -> int:
+        self.add(None, start, end)
+        at = self.source.span(start, end)
+        self.reading.includes.read([name], at, lambda source: MarkdownScanner(source, self.reading).scan())
+        return end
 
     def display(self, outer: tuple[int, int], inner: tuple[int, int]) -> int:
         label = re.compile(_LABEL_AFTER, re.MULTILINE).match(self.text, outer[1])

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from olsproof.read.blocks import Reading, fact_blocks
 from olsproof.read.document import Document, Heading, Maths, Prose
+from olsproof.read.limits import LimitError, ReadError
 from olsproof.read.macros import Macros
 from olsproof.read.markdown import MarkdownScanner
 from olsproof.read.source import File, Loader, Source, load_bytes
@@ -19,7 +20,10 @@ def read_document(file: File, macros: Mapping[str, str] | None = None, load: Loa
     for source in file.sources().values():
         if source.cell and reading.blocks:
             reading.blocks.append(Prose(source, 0, "\n\n"))
-        _scan(source, file.format, reading)
+        try:
+            _scan(source, file.format, reading)
+        except LimitError as error:
+            raise ReadError(f"past the limit of a document: {error}") from error
     sections = (block.title for block in reading.blocks if isinstance(block, Heading) and block.kind == "section")
     title = reading.title or next(sections, "")
     return Document(file.path, (*reading.blocks,), (*reading.problems,), (*reading.includes.dependencies,), title)

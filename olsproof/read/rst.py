@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from olsproof.read.asides import ADMONITIONS
 from olsproof.read.blocks import PASSAGES, Reading
 from olsproof.read.delimiters import TEX_OPENER, TextScanner
 from olsproof.read.source import Source
 
-_INLINE = re.compile(rf"\n|``|(?::math:)?`|::[ \t]*$|{TEX_OPENER}", re.MULTILINE)
+_INLINE = re.compile(rf"\n+|``|(?::math:)?`|::[ \t]*$|{TEX_OPENER}", re.MULTILINE)
 _EXPLICIT = re.compile(
     r"([ \t]*+(?:(?:[-*+]|#\.|\d+\.) ++)?)(?:\.\.(?:[ \t]++(?:([\w:-]+)::)?|$)|(>>> ))", re.MULTILINE
 )
@@ -56,8 +57,7 @@ class RstScanner(TextScanner):
         start, after, name = match.start(), match.end(), (match[2] or "").rpartition(":")[2].lower()
         argument = self.text[after:line_end].strip()
         if match[3]:
-            blank = self.find(r"\n[ \t]*+\n", start)
-            return self.hide(start, blank.start() if blank else len(self.text))
+            return self.hide(start, self.paragraph_end(start))
         if kind := PASSAGES.get(name):
             return self.heading(start, line_end, kind, argument)
         if name == "default-role":
@@ -73,6 +73,8 @@ class RstScanner(TextScanner):
         elif not name and not argument.startswith("["):
             end = self._block_end(line_end, len(match[1]))
             return self.comment((start, end), (after, end))
+        elif (not name or name in ADMONITIONS or name == "figure") and not self.asides.at(start):
+            self.asides.open(start, self._block_end(line_end, len(match[1])))
         return self.hide(start, after)
 
     def _equations(self, start: int, after: int, end: int) -> int:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import os
 import stat
+from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -35,7 +36,7 @@ class Source:
         self.path = path
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.cell = cell
-        self._line_starts: list[int] = []
+        self._line_starts: Sequence[int] = ()
 
     def __repr__(self) -> str:
         return f"Source({self.path!r})"
@@ -53,9 +54,9 @@ class Source:
         """A line without its end; empty past the last one."""
         return self.text[self.offset(number, 1) : self.offset(number + 1, 0)]
 
-    def _starts(self) -> list[int]:
+    def _starts(self) -> Sequence[int]:
         if not self._line_starts:
-            self._line_starts = list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+            self._line_starts = array("I", accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
         return self._line_starts
 
 

@@ -22,8 +22,11 @@ _CONDITIONAL = r"\\(?:newif\s*\\if\w+|let\s*\\\w+\s*=?\s*\\if\w+|(if0|if[A-Za-z@
 _NO_CONDITIONALS = ("iff", "ifthenelse", "iftoggle", "ifbool", "ifdef", "ifundef", "ifstrequal", "ifstrempty")
 
 
-def printed_text(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The text with every offset kept, and the stretch of each comment that speaks to olsproof."""
+def printed_text(text: str, switched_off: set[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The text with every offset kept, and the stretch of each comment that speaks to olsproof.
+
+    `switched_off` has the conditionals that are known to be false, and takes those that this text makes so.
+    """
     comments = []
 
     def blank(match: re.Match[str]) -> str:
@@ -31,11 +34,15 @@ def printed_text(text: str) -> tuple[str, list[tuple[int, int]]]:
             comments.append(match.span())
         return match[0] if match["kept"] else " " * len(match[0])
 
-    return _without_false_branches(re.sub(_UNPRINTED, blank, text, flags=re.DOTALL)), comments
+    text = re.sub(_UNPRINTED, blank, text, flags=re.DOTALL)
+    switches = re.findall(r"\\([A-Za-z]{1,40})(true|false)\b", text)
+    switched_off.update(f"if{name}" for name, value in switches if value == "false")
+    switched_off.difference_update(f"if{name}" for name, value in switches if value == "true")
+    return _without_false_branches(text, {"iffalse", "if0", *switched_off}), comments
 
 
-def _without_false_branches(text: str) -> str:
-    if not re.search(r"\\if(?:false|true|0)", text):
+def _without_false_branches(text: str, false: set[str]) -> str:
+    if r"\if" not in text:
         return text
     opened: list[tuple[str, int | None]] = []  # each open conditional, and where its hidden branch starts
     hidden: list[tuple[int, int]] = []
@@ -48,7 +55,7 @@ def _without_false_branches(text: str) -> str:
             if word == "else":
                 opened.append(("", match.start() if test == "iftrue" else None))
         elif word and word.startswith("if") and word not in _NO_CONDITIONALS:
-            opened.append((word, match.start() if word in ("iffalse", "if0") else None))
+            opened.append((word, match.start() if word in false else None))
     pieces, done = [], 0
     for start, end in sorted(hidden):
         if start >= done:
