@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from olsproof.evaluate import probe
 from olsproof.kernel import LimitError, Proof, RejectedError, Theory, UndecidedError
-from olsproof.prove import ContradictionError, by_normal_form, from_equations, may_follow
+from olsproof.prove import ContradictionError, as_multiple, by_normal_form, from_equations, may_follow
 from olsproof.terms import (
     Covariance,
     Definition,
@@ -36,7 +37,11 @@ NORMAL_FORM, QUICK_SEARCH, BLIND_SEARCH, LIKELY = 12_000, 800, 3_000, 120_000
 FEW = 3  # a step most often follows from the last equation or few, and then needs no others
 FAILURES = (UndecidedError, ContradictionError, RejectedError)
 
-Attempt = tuple[Theory, Proof | None]
+
+class Attempt(NamedTuple):
+    theory: Theory
+    proof: Proof | None
+    rearranges: Fact | None = None
 
 
 def attempts(claim: Relation, selection: Selection) -> Iterator[Attempt]:
@@ -48,42 +53,46 @@ def attempts(claim: Relation, selection: Selection) -> Iterator[Attempt]:
         others = [fact for fact in selection.definitions if symbol_of(fact.head) in defined - shared]
         if all(_ignores_definitions(fact, selection) for fact in (claim, *others)):
             with suppress(UndecidedError, ShapeError):
-                yield (theory := Theory(claim, others, NORMAL_FORM)), by_normal_form(theory)
+                yield Attempt(theory := Theory(claim, others, NORMAL_FORM), by_normal_form(theory))
     equations = selection.equations
     try:
         theory = Theory(claim, selection.facts, NORMAL_FORM)
-        yield theory, by_normal_form(theory)
+        yield Attempt(theory, by_normal_form(theory))
     except LimitError:
         if likely() is False:
             raise
-        yield from _folded(claim, selection, equations[:FEW], BLIND_SEARCH)
+        yield from _folded(claim, selection, equations[:FEW])
         theory = Theory(claim, selection.facts, LIKELY if likely() else 3 * NORMAL_FORM)
-        yield theory, by_normal_form(theory)
+        yield Attempt(theory, by_normal_form(theory))
     if not may_follow(theory, equations, selection.definitions):
         return
     yield from _search(theory, equations[:1], QUICK_SEARCH)
-    exhausted = len(equations) <= 1 and theory.ring.budget >= 0
-    if (exhausted and not defined) or likely() is False:
+    if likely() is False:
         return
-    budget = LIKELY if likely() else BLIND_SEARCH
-    for count in dict.fromkeys(min(count, len(equations)) for count in (FEW, len(equations))):
-        if count <= FEW and defined and defined <= set().union(*map(symbols_in, equations[:count])):
-            yield from _folded(claim, selection, equations[:count], BLIND_SEARCH)
-        if not exhausted:
-            yield from _search(theory, equations[:count], budget if count == len(equations) else BLIND_SEARCH)
+    has_more = len(equations) > 1 or theory.ring.budget < 0
+    few = equations[:FEW]
+    if defined and defined <= set().union(*map(symbols_in, few)):
+        yield from _folded(claim, selection, few)
+    if likely() and few != equations:
+        yield from _search(theory, few, BLIND_SEARCH)
+    if likely() or has_more:
+        yield from _search(theory, equations, LIKELY if likely() else BLIND_SEARCH)
 
 
 def _search(theory: Theory, equations: Sequence[Fact], budget: int) -> Iterator[Attempt]:
     theory.ring.budget = budget
     with suppress(*FAILURES):
-        yield theory, from_equations(theory, equations)
+        if len(equations) == 1:
+            yield Attempt(theory, as_multiple(theory, equations[0]), equations[0])
+        yield Attempt(theory, from_equations(theory, equations, thorough=budget == LIKELY))
 
 
-def _folded(claim: Relation, selection: Selection, equations: Sequence[Fact], budget: int) -> Iterator[Attempt]:
+def _folded(claim: Relation, selection: Selection, equations: Sequence[Fact]) -> Iterator[Attempt]:
     if equations and _ignores_definitions(claim, selection):
         plain = [fact for fact in (*selection.constraints, *equations) if _ignores_definitions(fact, selection)]
         with suppress(UndecidedError):
-            yield from _search(Theory(claim, plain, NORMAL_FORM), [fact for fact in equations if fact in plain], budget)
+            theory = Theory(claim, plain, NORMAL_FORM)
+            yield from _search(theory, [fact for fact in equations if fact in plain], BLIND_SEARCH)
 
 
 def _ignores_definitions(fact: Fact, selection: Selection) -> bool:

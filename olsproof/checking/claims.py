@@ -88,18 +88,18 @@ def _prove(claim: Relation, selection: Selection) -> Outcome:
         return Outcome("false", clash=clash)
     exact = replace(claim, operator="=") if claim.operator == "≈" else claim
     try:
-        theory, proof = next(((theory, proof) for theory, proof in attempts(exact, selection) if proof), (None, None))
+        found = next((attempt for attempt in attempts(exact, selection) if attempt.proof), None)
     except (UndecidedError, ShapeError, SubstitutionError) as trouble:
         return Outcome("unknown", reason=str(trouble))
     except RecursionError:
         return Outcome("unknown", reason="it is nested too deeply")
-    if theory is None or proof is None:
+    if found is None or (proof := found.proof) is None:
         return Outcome("unknown", reason=NOT_SHOWN if claim.operator == "=" else "no proof was found")
-    if _is_vacuous(theory, proof, selection):
+    if _is_vacuous(found.theory, proof, selection):
         return Outcome(
             "unknown", proof.premises, proof.conditions, reason="its premises and conditions cannot all hold"
         )
-    return Outcome("proved", proof.premises, proof.conditions)
+    return Outcome("proved", proof.premises, proof.conditions, rearranges=found.rearranges)
 
 
 def _is_vacuous(theory: Theory, proof: Proof, selection: Selection) -> bool:

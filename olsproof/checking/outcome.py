@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     counterexample: Counterexample | None = None
     clash: ShapeError | None = None
     reason: str = ""  # why the status is `unknown`, or `tested` and not `proved`
+    rearranges: Fact | None = None  # an equation that says the same as the claim, if the proof showed one
 
     @property
     def holds(self) -> bool:

@@ -39,6 +39,7 @@ class Letter(Symbol):
 
     def define(self, name: Hashable, rows: Poly | None, columns: Poly | None, *arguments: Poly) -> None:  # type: ignore[override]
         self.name, self.rows, self.columns, self.parts = name, rows, columns, arguments
+        self.names = frozenset([name])
         self.random = getattr(name, "random", False)
 
     def changed(self, change: Transform) -> Letter | None:

@@ -22,6 +22,7 @@ Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]  # sorted by atom
 Sources = frozenset[Fact]
 A = TypeVar("A", bound="Atom")
+R = TypeVar("R")
 
 NOUGHT, UNIT = fmpq(0), fmpq(1)
 _NO_ATOMS: frozenset[Atom] = frozenset()
@@ -155,6 +156,7 @@ class Atom(int):
     parts: tuple[Poly, ...] = ()
     bound: tuple[Atom, ...] = ()
     contents: frozenset[Atom]  # this atom and all that are in it, at any depth
+    names: frozenset[Hashable] = frozenset()  # of the symbols among those, whatever their indices
     free: frozenset[Atom] = frozenset()  # the indices and integration variables that it depends on
     height = 0  # how deeply binders nest in it
     random = False
@@ -165,16 +167,16 @@ class Atom(int):
         self.parts = key
 
     def inherit(self) -> None:
-        free, contents, height = self.free, frozenset([self]), 0
+        self.contents = frozenset([self])
         for part in self.parts:
+            self.free |= part.free
+            self.contents |= part.contents
+            self.names |= part.names
             for atom in part.atoms:
-                free |= atom.free
-                contents |= atom.contents
-                if atom.height > height:
-                    height = atom.height
-                if atom.random:
-                    self.random = True
-        self.free, self.contents, self.height = free.difference(self.bound), contents, height + bool(self.bound)
+                self.height = max(self.height, atom.height)
+                self.random = self.random or atom.random
+        if self.bound:
+            self.free, self.height = self.free.difference(self.bound), self.height + 1
 
     def rebuild(self, change: Transform) -> Poly:
         """The same operator, applied to changed parts."""
@@ -202,7 +204,7 @@ class Atom(int):
 class Poly:
     """Immutable and interned, so that equal polynomials are one object. `terms` holds no zero coefficient."""
 
-    __slots__ = ("_contents", "atom", "atoms", "free", "ring", "terms")
+    __slots__ = ("_contents", "_names", "atom", "atoms", "free", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, fmpq]) -> None:
         self.ring, self.terms = ring, terms
@@ -214,6 +216,7 @@ class Poly:
         is_atom = len(terms) == 1 == len(atoms) and terms.get(((atom, 1),)) == UNIT
         self.atom = atom if is_atom else None  # the atom, if it is nothing more
         self._contents: frozenset[Atom] | None = None
+        self._names: frozenset[Hashable] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -281,6 +284,12 @@ class Poly:
         if self._contents is None:
             self._contents = _NO_ATOMS.union(*[atom.contents for atom in self.atoms])
         return self._contents
+
+    @property
+    def names(self) -> frozenset[Hashable]:
+        if self._names is None:
+            self._names = frozenset[Hashable]().union(*[atom.names for atom in self.atoms])
+        return self._names
 
     @property
     def constant(self) -> fmpq | None:
@@ -368,12 +377,12 @@ def as_exponent(value: fmpq) -> Exponent:
     return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
 
 
-def memoised(function: Callable[..., Poly]) -> Callable[..., Poly]:
+def memoised(function: Callable[..., R]) -> Callable[..., R]:
     """Remember results in the ring of the first argument, until more is learnt."""
 
-    def remembered(first: Poly | Atom, *rest: Hashable) -> Poly:
+    def remembered(first: Poly | Atom, *rest: Hashable) -> R:
         key, memo = (function, first, rest), first.ring.memo
-        found: Poly | None = memo.get(key)
+        found: R | None = memo.get(key)
         if found is None:
             found = memo[key] = function(first, *rest)
         return found

@@ -303,8 +303,8 @@ class Theory:
         turns = [sum(words[start:] + words[:start], ()) for start in range(1, len(words))]
         return [self._like(theorem, word_grid(word, size, size).cells[0][0] - unit) for word in turns]
 
-    def rewrite(self, statement: S, oracle: Oracle) -> S:
-        """Subtract from each part, at any depth, the equation that the oracle offers for it."""
+    def rewrite(self, statement: S, oracle: Oracle, opens: Callable[[Atom], bool]) -> S:
+        """Subtract from each part the equation that the oracle offers for it, within the atoms that are to be opened."""
         self._own(statement)
         sources = set(statement.sources)
 
@@ -316,7 +316,7 @@ class Theory:
             sources.update(theorem.sources)
             return poly - theorem.poly
 
-        poly = _Rewrite({}, finish, sources)(statement.poly)
+        poly = _Rewrite({}, finish, opens, sources)(statement.poly)
         self._problem.adopt_inverses(frozenset(sources))
         return self._like(statement, poly, frozenset(sources))
 
@@ -388,15 +388,24 @@ def _equations(fact: Fact) -> list[Relation]:
 class _Rewrite(Transform):
     deep = True
 
-    def __init__(self, values: Mapping[Atom, Poly], finish: Callable[[Poly], Poly], sources: set[Fact]) -> None:
+    def __init__(
+        self,
+        values: Mapping[Atom, Poly],
+        finish: Callable[[Poly], Poly],
+        opens: Callable[[Atom], bool],
+        sources: set[Fact],
+    ) -> None:
         super().__init__(values)
-        self._finish, self.sources = finish, sources
+        self._finish, self._opens, self.sources = finish, opens, sources
+
+    def touches(self, atom: Atom) -> bool:
+        return super().touches(atom) or self._opens(atom)
 
     def finish(self, poly: Poly) -> Poly:
         return self._finish(poly)
 
     def extended(self, values: Mapping[Atom, Poly]) -> Transform:
-        return _Rewrite(values, self._finish, self.sources)
+        return _Rewrite(values, self._finish, self._opens, self.sources)
 
     def divide(self, old: Poly, new: Poly) -> Poly:
         if new != old and is_nonzero(old):

@@ -53,7 +53,7 @@ class Symbol(Atom):
     name: Hashable
 
     def define(self, name: Hashable, *arguments: Poly) -> None:
-        self.name, self.parts = name, arguments
+        self.name, self.names, self.parts = name, frozenset([name]), arguments
         self.random = getattr(name, "random", False)
         if isinstance(name, Var):
             self.integer = name.sort != "real"
@@ -87,7 +87,7 @@ def closing(body: Poly, domains: Iterable[Domain]) -> tuple[Dummy, ...]:
 
 
 class Transform:
-    """Replaces free variables. A subclass that is `deep` visits every atom, and may change more."""
+    """Replaces free variables. A subclass that is `deep` may change any part."""
 
     deep = False
 
@@ -119,7 +119,7 @@ class Transform:
         return ring.sum(terms)
 
     def touches(self, atom: Atom) -> bool:
-        return self.deep or not atom.free.isdisjoint(self.values)
+        return not atom.free.isdisjoint(self.values)
 
     def finish(self, poly: Poly) -> Poly:
         return poly

@@ -3,6 +3,14 @@
 from .consistency import can_be_solved
 from .quoting import worked_out
 from .rewriting import ContradictionError
-from .search import by_normal_form, from_equations, may_follow
+from .search import as_multiple, by_normal_form, from_equations, may_follow
 
-__all__ = ["ContradictionError", "by_normal_form", "can_be_solved", "from_equations", "may_follow", "worked_out"]
+__all__ = [
+    "ContradictionError",
+    "as_multiple",
+    "by_normal_form",
+    "can_be_solved",
+    "from_equations",
+    "may_follow",
+    "worked_out",
+]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice, product
 
 from olsproof.kernel import RejectedError, Theorem, Theory, UndecidedError
@@ -30,8 +30,8 @@ class Pattern:
         essential = [atom for atom, _ in monomial if atom.free or not is_nonzero(atom.poly)]
         self.essential = essential or [atom for atom, _ in monomial]
         # What a mean is conditional on need not occur where its rule applies: E[u | x] bears on E[u].
-        self.names = names_in(
-            *[inner for atom in self.essential for inner in (atom.parts[0].atoms if isinstance(atom, Mean) else [atom])]
+        self.names = frozenset[Hashable]().union(
+            *[(atom.parts[0] if isinstance(atom, Mean) else atom).names for atom in self.essential]
         )
         self.ends = self._open_ends()
 
@@ -48,7 +48,7 @@ class Pattern:
 
     def multiples(self, target: Poly, inside: bool = False) -> Iterator[Theorem]:
         """Equations with the target monomial as a term. With `inside`, look under sums and means too."""
-        if not self.names <= names_in(*target.atoms):
+        if not self.names <= target.names:
             return
         for values in self._assignments(target):
             target.ring.spend(1)
@@ -162,8 +162,8 @@ class Pattern:
         """What is known of E[u | x] bears on the mean of f(x)·u."""
         for atom in self.poly.atoms:
             if isinstance(atom, Mean) and atom.random:
-                names, ring = names_in(*atom.parts[0].atoms), body.ring
-                own = ring.monomial(power for power in next(iter(body.terms)) if names_in(power[0]) & names)
+                names, ring = atom.parts[0].names, body.ring
+                own = ring.monomial(power for power in next(iter(body.terms)) if power[0].names & names)
                 rest = ring.monomial(power for power in next(iter(body.terms)) if power[0] not in own.atoms)
                 yield from self.multiples(rest * ring.atom(Mean, own, *atom.parts[1:]).poly)
 
@@ -176,11 +176,3 @@ def _tilts(variable: Dummy, own: Mean, other: Mean) -> list[tuple[Poly, Poly]]:
     )
     slopes = list(exponent.separate(lambda atom: atom.random).values())
     return [(variable.poly, slopes[0])] if len(slopes) == 1 else []
-
-
-def names_in(*atoms: Atom) -> set[object]:
-    """The names of the symbols in some atoms, whatever their indices."""
-    for atom in atoms:
-        if "names" not in atom.__dict__:
-            atom.__dict__["names"] = {inner.name for inner in atom.contents if isinstance(inner, Symbol)}
-    return set().union(*[atom.__dict__["names"] for atom in atoms])

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from heapq import nlargest
 from typing import TypeVar
 
 from olsproof.kernel import Goal, LimitError, Theorem, Theory
 from olsproof.kernel.chains import Chain, Delta, Letter
-from olsproof.kernel.poly import POSITIVE, Atom, Monomial, Poly
+from olsproof.kernel.poly import POSITIVE, Atom, Monomial, Poly, memoised
 from olsproof.kernel.signs import is_nonzero, level
 from olsproof.kernel.transform import Dummy, Symbol
 from olsproof.terms import Var
 
-from .matching import Pattern, names_in
+from .matching import Pattern
 
 S = TypeVar("S", Goal, Theorem)
 MAX_PASSES = 12
@@ -25,6 +26,7 @@ class ContradictionError(Exception):
     """The premises cannot all hold."""
 
 
+@memoised
 def weight(atom: Atom) -> int:
     """How much there is in an atom: its symbols, counted as often as they occur."""
     inner = sum(
@@ -88,19 +90,19 @@ class Rules:
     def _orient(self, theorem: Theorem, unknown: object) -> tuple[Pattern | None, bool]:
         poly = theorem.poly
         dummies = {atom for atom in poly.free if isinstance(atom, Dummy)}
-        ranked = sorted(poly.terms, key=lambda monomial: self._rank(poly, monomial, unknown), reverse=True)
-        for monomial in ranked[:3]:
+        ranks = {monomial: self._rank(poly, monomial, unknown) for monomial in poly.terms}
+        for monomial in nlargest(3, ranks, key=ranks.__getitem__):
             rule = Pattern(self.theory, theorem, monomial)
             if not monomial or not dummies <= rule.poly.free:
                 continue
             rest = [term for term, _ in poly.summands() if term != rule.poly]
             if not any(self._applies(rule, term) for term in rest):
-                return rule, self._rank(poly, monomial, unknown)[0] > 0
+                return rule, ranks[monomial][0] > 0
         return None, False
 
     def _applies(self, rule: Pattern, term: Poly) -> bool:
         """Whether a rule applies to a monomial, or somewhere in its arguments."""
-        if not rule.names <= names_in(*term.atoms):
+        if not rule.names <= term.names:
             return False
         inner = [part for atom in term.contents if not isinstance(atom, Chain) for part in atom.parts]
         pieces = (piece for part in inner for piece, _ in part.summands())
@@ -115,7 +117,7 @@ class Rules:
             leaf = atom.word[0][0] if isinstance(atom, Chain) and len(atom.word) == 1 else atom
             others = poly - poly.ring.monomial(monomial) * poly.terms[monomial]
             if isinstance(leaf, Symbol) and (
-                leaf.name not in names_in(*others.atoms) or (not atom.free and leaf not in others.contents)
+                leaf.name not in others.names or (not atom.free and leaf not in others.contents)
             ):
                 is_size = isinstance(leaf.name, Var) and leaf.name.sort == "size"
                 whole = not isinstance(leaf, Letter) or bool(atom.free)
@@ -140,7 +142,13 @@ class Rules:
                 if (poly in ring.nonzero and not value) or level(-value) + bounds.get(poly, 0) > POSITIVE:
                     raise ContradictionError
 
+    def _concerns(self, part: Poly | Atom) -> bool:
+        names = part.names
+        return any(rule.names <= names for rule in self.rules)
+
     def _oracle(self, poly: Poly) -> Theorem | None:
+        if not self._concerns(poly):
+            return None
         found = []
         for term, coefficient in poly.summands():
             if term not in self.settled:
@@ -152,10 +160,9 @@ class Rules:
 
     def reduce(self, statement: S) -> S:
         for _ in range(MAX_PASSES if self.rules else 0):
-            names = names_in(*statement.poly.atoms)
-            if not any(rule.names <= names for rule in self.rules):
+            if not self._concerns(statement.poly):
                 break
-            before, statement = statement, self.theory.rewrite(statement, self._oracle)
+            before, statement = statement, self.theory.rewrite(statement, self._oracle, self._concerns)
             if statement.poly == before.poly or not statement.poly:
                 break
         return statement

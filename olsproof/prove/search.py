@@ -14,7 +14,6 @@ from olsproof.kernel.quotients import numerator
 from olsproof.terms import Fact, Relation, Var, definitions_by_symbol, family, reachable_symbols
 
 from .linear import eliminate
-from .matching import names_in
 from .rewriting import Rules
 from .squares import complete_squares
 
@@ -34,17 +33,15 @@ def may_follow(theory: Theory, premises: Sequence[Fact], definitions: Sequence[F
     names = {symbol.name if isinstance(symbol, Var) else symbol[0] for symbol in symbols}
 
     def is_foreign(atom: Atom) -> bool:
-        own = {getattr(name, "name", None) for name in names_in(atom)}
+        own = {getattr(name, "name", None) for name in atom.names}
         return not atom.integer and bool(own) and own.isdisjoint(names)
 
     parts = (part for goal in theory.goals for part in numerator(goal.poly)[0].separate(is_foreign).values())
     return bool(premises) and all(part.atoms for part in parts)
 
 
-def from_equations(theory: Theory, premises: Sequence[Fact]) -> Proof | None:
+def from_equations(theory: Theory, premises: Sequence[Fact], thorough: bool) -> Proof | None:
     """A proof from some of the theory's facts, and the laws of its inverses. Raises `ContradictionError`."""
-    if len(premises) == 1 and (proof := _as_multiple(theory, premises[0])):
-        return proof
     rules, stated = Rules(theory), []
     for fact in premises:
         theorems = theory.assume(fact)
@@ -55,7 +52,7 @@ def from_equations(theory: Theory, premises: Sequence[Fact]) -> Proof | None:
     rules.add(lemmas)
     closed = []
     for goal in theory.goals:
-        rest = next((attempt for attempt in _attempts(theory, rules, stated, goal) if theory.closes(attempt)), None)
+        rest = next(filter(theory.closes, _attempts(theory, rules, stated, goal, thorough)), None)
         if rest is None:
             return None
         closed.append(rest)
@@ -64,8 +61,8 @@ def from_equations(theory: Theory, premises: Sequence[Fact]) -> Proof | None:
     return proof
 
 
-def _as_multiple(theory: Theory, premise: Fact) -> Proof | None:
-    """The commonest step: the last equation, rearranged or scaled."""
+def as_multiple(theory: Theory, premise: Fact) -> Proof | None:
+    """The commonest step: an equation rearranged, or scaled by what is not zero. It can always be taken back."""
     theorems = theory.assume(premise)
     if len(theorems) != len(theory.goals) or theory.goals[0].sense:
         return None
@@ -77,7 +74,7 @@ def _as_multiple(theory: Theory, premise: Fact) -> Proof | None:
     return None if any(goal.poly for goal in closed) else theory.conclude(closed)
 
 
-def _attempts(theory: Theory, rules: Rules, stated: list[Theorem], goal: Goal) -> Iterator[Goal]:
+def _attempts(theory: Theory, rules: Rules, stated: list[Theorem], goal: Goal, thorough: bool) -> Iterator[Goal]:
     yield goal
     reduced = rules.reduce(goal)
     yield reduced
@@ -97,6 +94,8 @@ def _attempts(theory: Theory, rules: Rules, stated: list[Theorem], goal: Goal) -
     unsolved = [rule.theorem for rule in rules.rules if rule not in rules.solved] + rules.others
     if unsolved:
         yield eliminate(theory, reduced, unsolved)
+    if not thorough:
+        return
     if stated and (rules.solved or laws):
         yield eliminate(theory, theory.cancel(goal), [*map(theory.cancel, stated), *laws])
     divisor = theory.ring.product(factor for factor in theory.ring.nonzero if len(factor.terms) > 1 and not factor.free)

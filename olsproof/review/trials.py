@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from olsproof.checking import Outcome
+from olsproof.checking import Outcome, is_equivalence
 from olsproof.interpret import Reading
 from olsproof.read.tokens import Tokens
 from olsproof.review.claims import with_varying
@@ -163,5 +163,5 @@ def equivalent_source(attempt: Attempt) -> Entry | None:
     if not isinstance(source.fact, Relation) or attempt.remark or attempt.claim.operator != "=":
         return None
     others = [fact for fact in attempt.given if isinstance(fact, Definition) or fact in attempt.outcome.premises]
-    back = prove(source.fact, (*(fact for fact in others if fact != source.fact), attempt.claim))
-    return source if back.holds else None
+    is_same = attempt.outcome.rearranges == source.fact or is_equivalence(attempt.claim, source.fact, others)
+    return source if is_same else None

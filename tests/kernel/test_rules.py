@@ -88,7 +88,7 @@ RULES = {
     "apply": lambda theory, it: theory.apply("square", it, it.poly),
     "solve": lambda theory, it: theory.solve(it, max(it.poly.atoms)),
     "rotations": lambda theory, it: theory.rotations(it),
-    "oracle": lambda theory, it: theory.rewrite(theory.goals[0], lambda poly: it),
+    "oracle": lambda theory, it: theory.rewrite(theory.goals[0], lambda poly: it, bool),
     "scale": lambda theory, it: theory.scale(it, theory.ring.one),
     "drop_squares": lambda theory, it: theory.drop_squares(it, []),
     "closes": lambda theory, it: theory.closes(it),
