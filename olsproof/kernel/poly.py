@@ -50,7 +50,7 @@ class Ring:
         self.atoms: dict[tuple[Any, ...], Atom] = {}
         self.polys: dict[Hashable, list[Poly]] = {}
         self.sums: dict[tuple[Poly, ...], Poly] = {}
-        self.products: dict[tuple[Poly, Poly | int], Poly] = {}
+        self.products: dict[tuple[Poly, Poly], Poly] = {}
         self.factorisations: dict[Poly, Any] = {}
         self.memo: dict[Hashable, Any] = {}  # results that may depend on what is known
         self.memo_relies = False
@@ -100,7 +100,7 @@ class Ring:
         return found
 
     def number(self, value: int | Fraction | fmpq) -> Poly:
-        return self.one * (fmpq(value.numerator, value.denominator) if type(value) is Fraction else value)
+        return self.one * (fmpq(value.numerator, value.denominator) if isinstance(value, Fraction) else value)
 
     def atom(self, kind: type[A], *key: Any) -> A:
         found = self.atoms.get((kind, key))
@@ -204,7 +204,7 @@ class Atom(int):
 class Poly:
     """Immutable and interned, so that equal polynomials are one object. `terms` holds no zero coefficient."""
 
-    __slots__ = ("_contents", "_names", "atom", "atoms", "free", "ring", "terms")
+    __slots__ = ("_contents", "_names", "_negated", "atom", "atoms", "free", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, fmpq]) -> None:
         self.ring, self.terms = ring, terms
@@ -217,22 +217,25 @@ class Poly:
         self.atom = atom if is_atom else None  # the atom, if it is nothing more
         self._contents: frozenset[Atom] | None = None
         self._names: frozenset[Hashable] | None = None
+        self._negated: Poly | None = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
 
     def __add__(self, other: Poly | int) -> Poly:
-        return self.ring.sum((self, other if type(other) is Poly else self.ring.one * other))
+        return self.ring.sum((self, other if isinstance(other, Poly) else self.ring.one * other))
 
     def __neg__(self) -> Poly:
-        return self * -1
+        if self._negated is None:
+            self._negated = self.ring.poly({monomial: -value for monomial, value in self.terms.items()})
+        return self._negated
 
     def __sub__(self, other: Poly | int) -> Poly:
-        return self.ring.sum((self, other * -1 if type(other) is Poly else self.ring.one * -other))
+        return self.ring.sum((self, -other if isinstance(other, Poly) else self.ring.one * -other))
 
     def __mul__(self, other: Poly | int | fmpq) -> Poly:
         ring = self.ring
-        if type(other) is not Poly:
+        if not isinstance(other, Poly):
             return self._scaled(other)
         if self is ring.one or other is ring.one:
             return other if self is ring.one else self
@@ -261,14 +264,9 @@ class Poly:
     def _scaled(self, number: int | fmpq) -> Poly:
         if number == 1:
             return self
-        ring, number = self.ring, -1 if number == -1 else number
-        is_whole = type(number) is int
-        found = ring.products.get((self, number)) if is_whole else None
-        if found is None:
-            found = ring.poly({monomial: value * number for monomial, value in self.terms.items()} if number else {})
-            if is_whole:
-                ring.products[self, number] = found
-        return found
+        if number == -1:
+            return -self
+        return self.ring.poly({monomial: value * number for monomial, value in self.terms.items()} if number else {})
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 2:
@@ -324,7 +322,8 @@ class Poly:
             return {(): self} if self.terms else {}
         groups: dict[Monomial, dict[Monomial, fmpq]] = {}
         for monomial, coefficient in self.terms.items():
-            varying, fixed = [], []
+            varying: list[tuple[Atom, Exponent]] = []
+            fixed: list[tuple[Atom, Exponent]] = []
             for power in monomial:
                 (varying if power[0] in chosen else fixed).append(power)
             groups.setdefault(tuple(varying), {})[tuple(fixed)] = coefficient

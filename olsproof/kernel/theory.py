@@ -304,7 +304,7 @@ class Theory:
         return [self._like(theorem, word_grid(word, size, size).cells[0][0] - unit) for word in turns]
 
     def rewrite(self, statement: S, oracle: Oracle, opens: Callable[[Atom], bool]) -> S:
-        """Subtract from each part the equation that the oracle offers for it, within the atoms that are to be opened."""
+        """Subtract from each part the equation that the oracle offers for it, in the atoms that `opens` picks."""
         self._own(statement)
         sources = set(statement.sources)
 

@@ -8,13 +8,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 Sort = Literal["real", "integer", "size"]  # a size is an integer that is at least 1
 Shape = tuple["Term", "Term"]
 
 T = TypeVar("T")
+
+# A `WeakValueDictionary` would do, at three times the cost of what is the commonest call in the program.
+_living: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -28,7 +32,6 @@ class Node:
     """Interned, so that equal trees are one object: they are dictionary keys all over the engine."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    _living: ClassVar[WeakValueDictionary[tuple[Any, ...], Any]] = WeakValueDictionary()
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
         names = cls.__match_args__
@@ -36,9 +39,11 @@ class Node:
             values += tuple([named.pop(name) if name in named else getattr(cls, name) for name in names[len(values) :]])
         if named or len(values) > len(names):
             raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
-        found = Node._living.get((cls, values))
+        known = _living.get(key := (cls, values))
+        found: Self | None = None if known is None else known()
         if found is None:
-            found = Node._living[cls, values] = object.__new__(cls)
+            found = object.__new__(cls)
+            _living[key] = ref(found, partial(_living.pop, key))
             found.__dict__.update(zip(names, values, strict=True), field_values=values)
         return found
 

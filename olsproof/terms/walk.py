@@ -30,15 +30,15 @@ def _terms_in(fields: tuple[Any, ...]) -> Iterator[Term]:
             yield from children(field)
 
 
-def subterms(root: Node) -> list[Term]:
+def subterms(root: Node) -> tuple[Term, ...]:
     """Each distinct term in a term or a fact, inner ones first."""
-    known: dict[Term, None] | None = root.__dict__.get("subterms")
+    known: tuple[Term, ...] | None = root.__dict__.get("subterms")
     if known is None:
-        known = {}
+        seen: dict[Term, None] = {}
         for top in (root,) if isinstance(root, Term) else children(root):
-            _collect(top, known)
-        root.__dict__["subterms"] = known
-    return list(known)
+            _collect(top, seen)
+        known = root.__dict__["subterms"] = tuple(seen)
+    return known
 
 
 def _collect(term: Term, seen: dict[Term, None]) -> None:
@@ -49,14 +49,16 @@ def _collect(term: Term, seen: dict[Term, None]) -> None:
 
 
 def map_children(parent: N, change: Callable[[Term], Term]) -> N:
-    def mapped(field: Any) -> Any:
-        if isinstance(field, Term):
-            return change(field)
-        if isinstance(field, tuple):
-            return tuple([mapped(item) for item in field])
-        return map_children(field, change) if isinstance(field, Node) else field
+    if not children(parent):
+        return parent
+    fields = _mapped(parent.fields(), change)
+    return parent if fields == parent.fields() else type(parent)(*fields)
 
-    return type(parent)(*mapped(parent.fields())) if children(parent) else parent
+
+def _mapped(field: Any, change: Callable[[Term], Term]) -> Any:
+    if isinstance(field, tuple):
+        return tuple([change(item) if isinstance(item, Term) else _mapped(item, change) for item in field])
+    return map_children(field, change) if isinstance(field, Node) else field
 
 
 def bound_variables(term: Node) -> tuple[Var, ...]:
@@ -69,7 +71,10 @@ def family(variable: Var) -> Var:
     """What all members of an indexed family have in common; a plain variable is its own family."""
     if not variable.indices:
         return variable
-    return Var(variable.name, (ANY_INDEX,) * len(variable.indices), variable.shape, variable.sort, variable.random)
+    known: Var | None = variable.__dict__.get("family")
+    if known is None:
+        known = variable.__dict__["family"] = replace(variable, indices=(ANY_INDEX,) * len(variable.indices))
+    return known
 
 
 def free_variables(root: Node) -> frozenset[Var]:
