@@ -33,7 +33,8 @@ def leibniz(node: Syntax) -> Leibniz | None:
     if node.kind != "fraction":
         return None
     above, below = node.parts[0].items(), node.parts[1].items()
-    if not (is_d(above[0].core) and is_d(below[0].core)) or len(below) < 2 or above[0].script_of("sub"):
+    is_lax = above[0].text == r"\partial" and len(below) == 1 and below[0].name  # the second ∂ is left out
+    if not is_d(above[0].core) or not (is_lax or (is_d(below[0].core) and len(below) > 1)) or above[0].script_of("sub"):
         return None
     order = joined(above[0].script_of("sup")) or "1"
     variables = tuple([item for item in below if not is_d(item.core)])

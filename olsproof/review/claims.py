@@ -3,21 +3,57 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from itertools import dropwhile, takewhile
 
 from olsproof.interpret import Reading
 from olsproof.interpret.names import letter_of
 from olsproof.review.mentions import heads_in, is_quantity
 from olsproof.review.steps import INEQUALITIES, Step
-from olsproof.terms import ONE, Num, Range, Relation, Term, Var, fresh_variable, map_children
+from olsproof.terms import (
+    MINUS_ONE,
+    ONE,
+    PLUS_MINUS,
+    Matrix,
+    Num,
+    Range,
+    Relation,
+    Term,
+    Var,
+    call,
+    fresh_variable,
+    is_scalar,
+    map_children,
+    subterms,
+)
 
 
 def claim_of(step: Step, reading: Reading) -> Relation:
     claim = reading.relation(step.operator)
     claim = replace(claim, each=step.context.ranges(claim.left, claim.right))
+    if PLUS_MINUS in subterms(claim):
+        claim = _as_interval(claim)
     if claim.operator in INEQUALITIES:
         claim = map_children(claim, _exact)  # a bound is not a rounded value
     return with_varying(step, claim) if claim.operator == "∝" else claim
+
+
+def _as_interval(claim: Relation) -> Relation:
+    """`m ± h = (a, b)` gives the two ends of an interval, or two roots in either order."""
+    pairs = [_pair(side) for side in (claim.left, claim.right)]
+    if not any(isinstance(side, Matrix) for side in (claim.left, claim.right)):
+        return claim
+    ordered = [Matrix(((call("min", *pair),), (call("max", *pair),))) for pair in pairs if len(pair) == 2]
+    return replace(claim, left=ordered[0], right=ordered[1]) if len(ordered) == 2 else claim
+
+
+def _pair(side: Term) -> list[Term]:
+    def signed(sign: Term, term: Term) -> Term:
+        return sign if term == PLUS_MINUS else map_children(term, partial(signed, sign))
+
+    if PLUS_MINUS not in subterms(side):
+        return [cell for row in side.rows for cell in row] if isinstance(side, Matrix) else []
+    return [signed(sign, side) for sign in (MINUS_ONE, ONE)] if is_scalar(side) else []
 
 
 def _exact(term: Term) -> Term:

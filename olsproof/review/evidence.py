@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from olsproof.checking import Outcome
+from olsproof.interpret import Unreadable
 from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.engine import glance
 from olsproof.review.mentions import derivatives_in, is_operation, is_quantity, quantities_in, unknown_sizes, unknowns
 from olsproof.review.steps import STATED
-from olsproof.terms import SCALAR, Apply, Definition, Derivative, Relation, Var, subterms
+from olsproof.review.trials import try_step
+from olsproof.terms import SCALAR, Apply, Definition, Derivative, Mul, Relation, Term, Var, subterms
 
 
 class Evidence(NamedTuple):
@@ -47,8 +50,15 @@ def _shapes_clash(case: Case) -> bool:
 
 
 def neighbours_agree(case: Case) -> bool:
-    following = case.step.following
-    return bool(following) and case.claim.operator == "=" and case.agree(case.step.left, following) is not None
+    """A wrong side breaks the next link too. That link is checked in any case, so it is asked about first."""
+    step = case.step
+    if not step.following or case.claim.operator != "=":
+        return False
+    with suppress(Unreadable):
+        after = step._replace(link=step.link + 1, left=step.right)
+        if try_step(after, after.left, after.right, case.ledger, case.barred).holds:
+            return False
+    return case.agree(step.left, step.following) is not None
 
 
 def _closed_arithmetic(case: Case) -> bool:
@@ -78,11 +88,34 @@ def _rewritten(case: Case) -> bool:
         return False  # an instance of the definition, whose arguments may be meant in another form
     if not (case.opens and meaning and case.is_near(meaning) and case.said_to_follow) or case.cues & STATED:
         return False
-    main, (left, right) = case.trial.main, case.unknowns
+    left, right = case.unknowns
     if left != right or len(left) < 3 or _has_opaque_function(case) or not _has_no_new_size(case):
         return False
+    return not _is_proportional(case)
+
+
+def _is_proportional(case: Case) -> bool:
+    main = case.trial.main
     varying = tuple(head for head in unknowns(main.claim, main.given) if isinstance(head, Var) and is_quantity(head))
-    return glance(replace(main.claim, operator="∝", varying=varying), main.given) is not True
+    return glance(replace(main.claim, operator="∝", varying=varying), main.given) is True
+
+
+def _rescaled(case: Case) -> bool:
+    """One side is a fixed multiple of the other. As an equation that would say that both are zero."""
+    claim = case.claim
+    left, right = ({label.partition("_")[0] for label in side} for side in case.unknowns)
+    if claim.operator != "=" or (case.opens and case.definition) or not right or not right <= left:
+        return False
+    if (case.opens and left != right) or _has_opaque_function(case) or not case.reading.refutable:
+        return False
+    return _without_numbers(claim.left) != _without_numbers(claim.right) and _is_proportional(case)
+
+
+def _without_numbers(term: Term) -> list[Term]:
+    """`S = −S` is written to show that S is zero."""
+    if isinstance(term, Mul):
+        return [inner for factor in term.factors for inner in _without_numbers(factor)]
+    return [term] * bool(quantities_in(term))
 
 
 def _antiderivative(case: Case) -> bool:
@@ -129,4 +162,5 @@ EVIDENCE = (
     Evidence("false-step", "this differs from the definition", _rewritten),
     Evidence("wrong-solution", "this does not solve the equations before it", _solved),
     Evidence("false-step", "this step changes the value", _same_symbols),
+    Evidence("false-step", "the two sides differ by a constant factor", _rescaled),
 )

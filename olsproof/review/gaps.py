@@ -12,27 +12,20 @@ from olsproof.checking import Outcome
 from olsproof.interpret import Reading
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import glance, prove
+from olsproof.review.engine import glance
 from olsproof.review.ledger import Entry
-from olsproof.review.mentions import derivatives_in, is_constant, unknowns
+from olsproof.review.mentions import unknowns
 from olsproof.review.steps import ON_PURPOSE
 from olsproof.terms import (
-    MINUS_ONE,
     PI,
-    ZERO,
     Add,
     Apply,
     Call,
     Covariance,
-    Definition,
     Derivative,
     Expect,
     Fact,
-    Mul,
     Num,
-    Pow,
-    Property,
-    Relation,
     Term,
     Var,
     children,
@@ -77,60 +70,6 @@ def not_shown_false(case: Case) -> Gap | None:
     """Why there is no counterexample to the step as the author may have meant it."""
     rules = (_on_purpose, _own_notation, _names_a_function, _not_equal, _approximation, _unstated_dependence)
     return first_gap(case, *rules, _copies_of_one_variable, _not_false)
-
-
-def held_by_accident(case: Case) -> Gap | None:
-    """Why a proof may be of something that the author did not mean."""
-    if (caveat := case.step.caveat) and caveat.bars_proof:
-        return Gap("ambiguous", caveat.reason)
-    return first_gap(case, _square_by_guess, _zero_by_guess, _zero_on_trust, _narrower_than_said)
-
-
-def _square_by_guess(case: Case) -> Gap | None:
-    """Who writes `(XᵀX)⁻¹` has a tall X in mind, so an `X⁻¹` beside it needs more than to be defined."""
-    conditions = case.trial.main.outcome.conditions
-    inverted = [fact.subject for fact in conditions if isinstance(fact, Property) and fact.name == "invertible"]
-    for matrix in case.heads:
-        transposed = Call("transpose", (matrix,))
-        if (matrix in inverted or transposed in inverted) and Pow(transposed * matrix, MINUS_ONE) in subterms(
-            case.claim
-        ):
-            return needs([Property("invertible", matrix)], f"{text(matrix)} is square and invertible")
-    return None
-
-
-def _narrower_than_said(case: Case) -> Gap | None:
-    """After "for all reals", or "for x ≠ 0", a proof for positive values alone falls short of the claim."""
-    main = case.trial.main
-    for fact in main.outcome.conditions:
-        match fact:
-            case Relation(">" | "≥", Var(sort="real") as symbol, bound) if bound == ZERO:
-                is_said = "all reals" in case.cues or Relation("≠", symbol, ZERO) in main.given
-                sides = (Relation("=", side, side) for side in (main.claim.left, main.claim.right))
-                if is_said and not all(fact in prove(side, ()).conditions for side in sides):
-                    return needs([fact])
-    return None
-
-
-def _zero_by_guess(case: Case) -> Gap | None:
-    """If a derivative is plainly zero and the author writes more, some dependence was missed."""
-    left = case.claim.left
-    if not isinstance(left, Derivative | Mul | Call) or not derivatives_in(left) or is_constant(case.claim.right):
-        return None
-    definitions = tuple(fact for fact in case.trial.main.given if isinstance(fact, Definition))
-    if not prove(replace(case.claim, right=ZERO), definitions).holds:
-        return None
-    taken = next(term for term in subterms(left) if isinstance(term, Derivative))
-    return Gap("ambiguous", f"it is not clear how {text(taken.body)} depends on {text(taken.variable)}")
-
-
-def _zero_on_trust(case: Case) -> Gap | None:
-    """If unchecked equations make a whole link 0 = 0, one of them was more likely misread than meant to."""
-    main = case.trial.main
-    doubted = [entry for entry in main.rests_on if entry.is_equation and entry.standing != "firm"]
-    if case.opens or not doubted or main.claim.operator != "=" or is_constant(main.claim.right):
-        return None
-    return NOT_DERIVED if prove(replace(main.claim, right=ZERO), main.given).holds else None
 
 
 def _on_purpose(case: Case) -> Gap | None:

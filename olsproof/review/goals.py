@@ -8,10 +8,11 @@ from contextlib import suppress
 from olsproof.findings import Finding
 from olsproof.interpret import Unreadable
 from olsproof.review import diagnostics
+from olsproof.review.accidents import held_by_accident
 from olsproof.review.case import Case
 from olsproof.review.chain import Chain
 from olsproof.review.evidence import Slip
-from olsproof.review.gaps import Gap, held_by_accident
+from olsproof.review.gaps import Gap
 from olsproof.review.ledger import Entry, Ledger, Standing
 from olsproof.review.mentions import Head, heads_in, may_be_same
 from olsproof.review.steps import Step

@@ -10,12 +10,13 @@ from olsproof.interpret import Unreadable
 from olsproof.printing import text
 from olsproof.read.tokens import Tokens
 from olsproof.review import diagnostics
+from olsproof.review.accidents import held_by_accident
 from olsproof.review.arrows import converse_gap
 from olsproof.review.case import Case
 from olsproof.review.chain import Chain
 from olsproof.review.claims import claim_of
 from olsproof.review.evidence import Slip
-from olsproof.review.gaps import Gap, held_by_accident
+from olsproof.review.gaps import Gap
 from olsproof.review.goals import Goals
 from olsproof.review.ledger import Entry, Ledger, Standing
 from olsproof.review.mentions import derivatives_in, heads_in, is_constant, is_quantity, label_of

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from olsproof.review.engine import glance
-from olsproof.terms import Distributed, Fact, Integral, Mul, Relation, Term, map_children, subterms
+from olsproof.review.mentions import quantities_in
+from olsproof.terms import Distributed, Fact, Integral, Mul, Relation, Term, call, map_children, subterms
 
 
 def at_one_point(claim: Relation) -> Relation | None:
@@ -42,8 +43,10 @@ def _sole_integral(side: Term) -> Term | None:
 
 def without_equations(given: Sequence[Fact]) -> tuple[Fact, ...]:
     """The facts that a sample meets without solving anything."""
-    return tuple(
-        fact
-        for fact in given
-        if not isinstance(fact, Distributed) and not (isinstance(fact, Relation) and fact.operator == "=")
-    )
+    return tuple(filter(_needs_no_solving, given))
+
+
+def _needs_no_solving(fact: Fact) -> bool:
+    if not isinstance(fact, Relation):
+        return not isinstance(fact, Distributed)
+    return fact.left == call("transpose", fact.right) if fact.operator == "=" else bool(quantities_in(fact))

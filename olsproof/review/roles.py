@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from olsproof.review.case import Case
 from olsproof.review.estimates import without_hats
+from olsproof.review.indices import loose_index
 from olsproof.review.mentions import (
     Head,
     derivatives_in,
@@ -20,6 +21,7 @@ from olsproof.review.mentions import (
     unknowns,
 )
 from olsproof.review.steps import INEQUALITIES, ON_PURPOSE, STATED
+from olsproof.review.suspicion import may_be_solved
 from olsproof.terms import ZERO, Add, Definition, Mul, Num, Var, subterms
 
 
@@ -33,11 +35,15 @@ Rule = Callable[[Case], Role | None]
 
 def role_on_sight(case: Case) -> Role | None:
     """The role of a sign that need not be checked first. Most first links have one."""
+    if loose_index(case):
+        return None
     return _first(case, _granted, _hypothesis, _assignment, _marked_definition, _new_symbol, _bound)
 
 
 def role_as_stated(case: Case) -> Role | None:
     """The role of a sign that does not follow from earlier facts, and that the text presents as given."""
+    if loose_index(case):
+        return None
     if role := _next_problem(case):
         return role
     if case.is_closed:
@@ -47,6 +53,8 @@ def role_as_stated(case: Case) -> Role | None:
 
 def role_by_default(case: Case) -> Role | None:
     """The role of a sign that does not follow, where nothing says that it should."""
+    if case.cues & {"equation", "set to zero"} and may_be_solved(case):
+        return Role("condition")
     if not case.opens or _could_be_algebra(case):
         return None
     defined = isinstance(head := case.claim.left, Head) and case.ledger.meaning_of(head)

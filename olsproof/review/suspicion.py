@@ -11,7 +11,7 @@ from olsproof.review.case import Case
 from olsproof.review.evidence import Evidence
 from olsproof.review.mending import strays
 from olsproof.review.mentions import is_constant, is_operation, label_of
-from olsproof.terms import Apply, Var, subterms
+from olsproof.terms import Add, Apply, Mul, Relation, Term, Var, children, subterms
 
 SHORTER = 0.7  # of the size of the left side
 
@@ -40,7 +40,14 @@ def is_near_miss(case: Case) -> bool:
         return case.step.line.passage.maths.display and not case.said_to_be_given  # terms are added and taken away
     if case.opens and isinstance(case.claim.left, Var) and case.has_only_known_symbols:
         return not case.said_to_be_given  # it solves for an unknown
+    if not case.opens and left == right and _rewrites_an_argument(case.claim):
+        return True
     return (not case.opens or case.looks_like_identity) and len(left ^ right) <= 1 and not _has_other_grounds(case)
+
+
+def _rewrites_an_argument(claim: Relation) -> bool:
+    """Whether both sides are one function, so that nothing need be known of it."""
+    return isinstance(claim.left, Apply) and isinstance(claim.right, Apply) and claim.left.name == claim.right.name
 
 
 def is_meant_as_algebra(case: Case, evidence: Evidence | None, repair: Repair | None) -> bool:
@@ -57,6 +64,23 @@ def is_innocent(case: Case, repair: Repair) -> bool:
     """Whether an edit only undoes something that the author meant."""
     rules = (_mends_guessed_shapes, _changes_only_fonts, _drops_an_estimate, _removes_own_term, _restores_a_constant)
     return any(rule(case, repair) for rule in rules)
+
+
+def may_be_solved(case: Case) -> bool:
+    """Whether a chain may end in an equation to solve, as where demand meets supply."""
+    claim, (left, right) = case.claim, case.unknowns
+    if case.opens or not case.step.is_last or claim.operator != "=" or not left & right:
+        return False
+    is_asked = bool(case.cues & {"equation", "set to zero"})
+    if len(left | right) == 1:
+        return is_asked or (_is_linear(claim.left) and _is_linear(claim.right))
+    return is_asked and not case.chain.derived and min(len(left - right), len(right - left)) > 1
+
+
+def _is_linear(term: Term) -> bool:
+    varying = [child for child in children(term) if not is_constant(child)]
+    is_scaled = isinstance(term, Add) or (isinstance(term, Mul) and len(varying) == 1)
+    return all(map(_is_linear, varying)) if is_scaled else not varying
 
 
 def is_justified(case: Case) -> bool:
@@ -80,7 +104,10 @@ def _convinces_alone(case: Case, evidence: Evidence) -> bool:
     """A fact that is known only from the words is announced by them, and makes the formula shorter."""
     signs = (sign for statement in case.step.line.passage.maths.statements for sign in statement.signs)
     drops_constants = "up to a constant" in case.cues or any(sign.operator == "∝" for sign in signs)
+    drops_constants &= not case.claim.varying  # a `∝` allows for them itself
     if case.trial.main.outcome.clash or drops_constants or _has_other_grounds(case):
+        return False
+    if may_be_solved(case):
         return False
     left, right = (len(subterms(side)) for side in (case.claim.left, case.claim.right))
     shortens = right < SHORTER * left and case.said_to_follow and case.step.is_last

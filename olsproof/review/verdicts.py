@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from copy import copy
+
+from olsproof.checking import Outcome
 from olsproof.read.tokens import spell
 from olsproof.repair import QUICK, THOROUGH, Repair
 from olsproof.review.case import Case
@@ -11,17 +14,24 @@ from olsproof.review.doubts import held_in_doubt, held_through_next_side, held_u
 from olsproof.review.engine import check
 from olsproof.review.evidence import Evidence, Slip, evidence_in
 from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
+from olsproof.review.indices import loose_index
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation
+from olsproof.review.steps import ON_PURPOSE
+from olsproof.review.support import stationary_conditions
 from olsproof.review.suspicion import is_meant_as_algebra, is_near_miss, may_be_algebra
 from olsproof.review.unsampled import slip_beyond_samples
-from olsproof.terms import subterms
+from olsproof.terms import ZERO, subterms
 
 
 def judge(case: Case) -> Slip | Gap:
     """The cheap questions come first: most false equations are settled before any edit is tried."""
+    if (fault := loose_index(case)) and not case.cues & ON_PURPOSE and not case.step.caveat:
+        return Slip(Outcome("false"), "wrong-index", fault)
+    if _passes_through_zero(case):
+        return _against_first_side(case)
     if gap := not_shown_false(case):
-        return (gap.rule == "out-of-reach" and slip_beyond_samples(case)) or gap
+        return slip_beyond_samples(case, gap) or gap
     evidence = evidence_in(case)
     if not evidence and not may_be_algebra(case):
         return NOT_DERIVED
@@ -36,6 +46,24 @@ def judge(case: Case) -> Slip | Gap:
     if outcome.status != "false":
         return undecided(outcome)
     return Slip(outcome, evidence.rule, evidence.message, repair) if evidence else Slip(outcome, repair=repair)
+
+
+def _passes_through_zero(case: Case) -> bool:
+    """`f′(x) = 0 = …` works out the derivative after it has set it to zero."""
+    chain = case.chain
+    return (
+        chain.differentiates and chain.links == 1 and not chain.derived and case.claim.left == ZERO and not case.opens
+    )
+
+
+def _against_first_side(case: Case) -> Slip | Gap:
+    chain = copy(case.chain)
+    chain.editable = False
+    whole = next(case.step.context.readings([chain.first])).sides[0]
+    chain.barred = stationary_conditions(case.ledger, whole)
+    direct = Case(case.step._replace(left=chain.first), chain, case.ledger, case.barred)
+    ruling = NOT_DERIVED if direct.trial.holds else judge(direct)
+    return ruling._replace(shown=direct.claim) if isinstance(ruling, Slip) else ruling
 
 
 def slip_in_premise(case: Case) -> Slip | None:
@@ -66,7 +94,8 @@ def _best_repair(case: Case, evidence: Evidence | None) -> Repair | None:
 
 
 def _likely_condition(case: Case) -> Gap | None:
-    gap = stock_condition(case)
+    """A condition makes symbols vanish, and brings in none."""
+    gap = stock_condition(case) if case.unknowns[1] <= case.unknowns[0] else None
     return gap if gap and gap.conditions else None
 
 

@@ -15,6 +15,41 @@ TWINS = {
         r"Let $T = \sum_{j=1}^m c_j$. $$ r = 2c_k = \sum_{j=k} 2c_j $$",
         r"Let $T = \sum_{j=1}^m c_j$. $$ r = \sum_{j=k}^m 2c_j = \sum_{j=k}^m c_j $$",
     ),
+    "an interval": (r"We get $7 \pm 2 \cdot 3 = [1, 13]$.", r"We get $7 \pm 2 \cdot 3 = [1, 12]$."),
+    "two roots": (r"We get $\frac{5 \pm 1}{2} = (3, 2)$.", r"We get $\frac{5 \pm 1}{2} = (3, 4)$."),
+    "a chain that ends in an equation to solve": (
+        r"Costs meet revenue: $$ C = 40 + 2u = 7u $$",
+        r"Costs are $$ C = 2(20 + u) = 40 + 3u $$",
+    ),
+    "a coarse number that was worked out": (
+        r"$$ s = \sqrt{0.06} = 0.2 . $$ So $$ t = \frac{3}{0.2} = 12.2 $$",
+        r"$$ t = \frac{3}{0.2} = 12.2 $$",
+    ),
+    "a sum for one example": (r"Put $$ L = \sum_{j=1}^m c_{ij} $$", r"Put $$ L = \sum_{j=1}^m c_i $$"),
+    "a subscript of two letters": (
+        r"Put $$ L = \sum_{i=1}^m c_{ij} , \quad K = \sum_{j=1}^m d_j $$",
+        r"Put $$ L = \sum_{i=1}^m c_ij , \quad K = \sum_{j=1}^m d_j $$",
+    ),
+    "a derivative worked out after its zero": (
+        r"Let $G = (u - 3)^2 + 5u$. $$ \frac{dG}{du} = 0 = 2(u - 3) + 5 $$",
+        r"Let $G = (u - 3)^2 + 5u$. $$ \frac{dG}{du} = 0 = 2(u + 3) + 5 $$",
+    ),
+    "a lone equation whose sides are proportional": (
+        r"$$ c_1 - c_2 = \begin{pmatrix} 1 & -1 \end{pmatrix} \begin{pmatrix} c_1 \\ c_2 \end{pmatrix} $$",
+        r"$$ c_1 - c_2 = \begin{pmatrix} -1 & 1 \end{pmatrix} \begin{pmatrix} c_1 \\ c_2 \end{pmatrix} $$",
+    ),
+    "a side that is defined nowhere": (
+        r"$$ r = \ln \frac{1}{1 - u^2} = -\ln(1 - u^2) $$",
+        r"$$ r = \ln \frac{1}{1 - u^2} = -\ln(u^2 - 1) $$",
+    ),
+    "the argument of an unknown function": (
+        r"$$ r = f(\sum_{i=1}^m c_i) = f(\sum_{i=1}^{m-1} c_i + c_m) $$",
+        r"$$ r = f(\sum_{i=1}^m c_i) = f(\sum_{i=1}^{m-1} c_i + c_i) $$",
+    ),
+    "a proportion": (
+        r"$$ p(u \mid c) \propto u^c (1 - u)^2 u^3 \propto u^{c + 3} (1 - u)^2 $$",
+        r"$$ p(u \mid c) \propto u^c (1 - u)^2 u^3 \propto u^{3c} (1 - u)^5 $$",
+    ),
 }
 
 

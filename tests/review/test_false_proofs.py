@@ -35,6 +35,28 @@ TWINS = {
         r"The base of $\log$ is $3$. $$ r = \exp(\log u) = u $$",
         r"Logarithms are to base $e$. $$ r = \exp(\log u) = u $$",
     ),
+    "a derivative of what seems constant": (
+        r"Let $G = (a + b)^2$. $$ c \frac{\partial G}{\partial s} = 2 c (a + b) \partial_s (a + b) $$",
+        r"Let $G = (a + s)^2$. $$ c \frac{\partial G}{\partial s} = 2 c (a + s) \partial_s (a + s) $$",
+    ),
+    "a sum of such derivatives": (
+        r"$$ \frac{\partial a^2}{\partial s} + \frac{\partial (ab)}{\partial s} = 7 \frac{\partial a^3}{\partial s} $$",
+        r"$$ \frac{\partial s^2}{\partial s} + \frac{\partial (ab)}{\partial s} = 2s $$",
+    ),
+    "a variance of what seems constant": (
+        r"Let $c$ and $k$ be constants. $$ v = \mathrm{Var}(c k) = c \mathrm{Var}(k + c) $$",
+        r"Let $c$ be a constant. $$ v = \mathrm{Var}(c U) = c^2 \mathrm{Var}(U + c) $$",
+    ),
+    "an unchecked equation that makes both sides zero": (
+        r"Suppose $a + b = c$. Hence $$ h(a) \cdot k = m . $$ Also, it follows that $$ a k + b k = g^2 - r . $$"
+        r" So $$ z = 2 (a k + b k - g^2 + r) = 5 (a k + b k - g^2 + r) $$",
+        r"Suppose $a + b = c$. Hence $$ h(a) \cdot k = m . $$ Also, it follows that $$ a k + b k = g^2 - r . $$"
+        r" So $$ z = 2 (a k + b k) = 2 (g^2 - r) $$",
+    ),
+    "a function of its inverse": (
+        r"$$ r = 2 F^{-1}(F^{-1}(u)) = 2u $$",
+        r"$$ r = 2 F(F^{-1}(u)) = 2u $$",
+    ),
 }
 
 

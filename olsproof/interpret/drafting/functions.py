@@ -34,9 +34,11 @@ _OTHER_REACH = Choice(
     "a function with no brackets takes another stretch as its argument", supported=True, is_local=True
 )
 _DEGREES = Choice("angles are in degrees", supported=True)
+_UNDONE = Choice("a function and its inverse undo each other", supported=True)
 _MOST_RADIANS = 7
 _DOTS = {r"\dot": 1, r"\ddot": 2}
 _BASES = {2: Choice("logarithms are to base 2"), 10: Choice("logarithms are to base 10")}
+_NATURAL = Choice("a logarithm with no base is the natural one")
 _SPECIAL = {(r"\Gamma", 1): "gamma", ("B", 2): "beta", (r"\mathrm{B}", 2): "beta", (r"\psi", 1): "digamma"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 ARGMIN, ARGMAX = r"\arg\min", r"\arg\max"
@@ -117,7 +119,9 @@ def _log_base(drafter: Drafter, item: Syntax) -> Term | None:
         if drafter.takes(choice):
             return as_term(base)
     stated = [base for base in _BASES if f"log base {base}" in drafter.usage.conventions]
-    return as_term(10) if item.core.text == "lg" else as_term(stated[0]) if stated else None
+    if item.core.text == "lg":
+        return as_term(10)
+    return as_term(stated[0]) if stated and not drafter.takes(_NATURAL) else None
 
 
 def _apply_built_in(drafter: Drafter, function: Callable[[Term], Term], item: Syntax, row: Row) -> Term:
@@ -268,14 +272,25 @@ def application(drafter: Drafter, written: Syntax, inner: Syntax, marks: Sequenc
     if any(joined(mark.script) == "-1" for mark in marks):
         name += "^{-1}"
     primes = sum(mark.kind == "prime" for mark in marks)
+    if not (primes or indices) and (start := _undone(name, args)) and drafter.takes(_UNDONE):
+        return start
     if primes and len(args) > 1:
         name, primes = name + "'" * primes, 0
     applied = Apply(name, (*indices, *args), derivatives=(len(indices),) * primes)
-    if text not in usage.parameters or name != text:
+    is_of_list = any(node.kind == "dots" for node in nodes)  # its parameters are not noted, even if it is defined
+    if (text not in usage.parameters and not is_of_list) or name != text:
         drafter.doubts.add(applied)
     _note_density(drafter, written.name, applied)
     drafter.occurrences.append(Occurrence(applied, written.tokens))
     return applied
+
+
+def _undone(name: str, args: Sequence[Term]) -> Term | None:
+    """The x of `F(F⁻¹(x))` or `F⁻¹(F(x))`."""
+    match args:
+        case [Apply(inner, (start,), derivatives=())] if inner == name + "^{-1}" or name == inner + "^{-1}":
+            return start
+    return None
 
 
 def _note_density(drafter: Drafter, name: Name, applied: Apply) -> None:

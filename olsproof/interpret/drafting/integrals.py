@@ -66,6 +66,8 @@ def _variable_of(drafter: Drafter, measure: Term, written: Syntax) -> Var:
 
 def _integrand(operator: Syntax, row: Row, count: int) -> tuple[list[Syntax], list[Syntax]]:
     """The items of an integrand, and the variables of its differentials, innermost first."""
+    if row.next is not None and row.next.kind == "row":  # braces round the integrand and its differential
+        row.items, row.place = [*row.take().parts, *row.rest], 0
     if not any(is_d(item) for item in row.rest) and (tail := row.take_tail(_ends_integral)):
         *middle, last = tail
         ending = last.parts[0].items()

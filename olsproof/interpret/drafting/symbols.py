@@ -271,6 +271,8 @@ def _index(drafter: Drafter, piece: Tokens, is_indexed: bool) -> list[Term] | No
         )
     if not is_bound and not (is_indexed and (is_offset(piece) or (len(piece) > 1 and _is_index_formula(usage, piece)))):
         return None
+    if len(piece) == 1 and piece[0].text == "i" and "i" not in drafter.bound:
+        return [Var("i", sort="integer")]  # the text may only have listed the members
     if len(piece) > 2 and all(token.text in drafter.bound for token in piece):
         return [drafter.bound[token.text] for token in piece]
     node = drafter.parser.attempt(piece)

@@ -1,0 +1,114 @@
+"""Why a proof may be of something that the author did not mean."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from olsproof.printing import text
+from olsproof.review.case import Case
+from olsproof.review.engine import prove
+from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap, needs
+from olsproof.review.mentions import is_constant
+from olsproof.terms import (
+    MINUS_ONE,
+    ZERO,
+    Add,
+    Call,
+    Covariance,
+    Definition,
+    Derivative,
+    Entry,
+    Fact,
+    Mul,
+    Pow,
+    Property,
+    Relation,
+    Sum,
+    Term,
+    Var,
+    definitions_by_symbol,
+    reachable_symbols,
+    subterms,
+    symbol_of,
+)
+
+
+def held_by_accident(case: Case) -> Gap | None:
+    if (caveat := case.step.caveat) and caveat.bars_proof:
+        return Gap("ambiguous", caveat.reason)
+    return first_gap(case, _square_by_guess, _zero_by_guess, _zero_on_trust, _narrower_than_said)
+
+
+def _square_by_guess(case: Case) -> Gap | None:
+    """Who writes `(XᵀX)⁻¹` has a tall X in mind, so an `X⁻¹` beside it needs more than to be defined."""
+    conditions = case.trial.main.outcome.conditions
+    inverted = [fact.subject for fact in conditions if isinstance(fact, Property) and fact.name == "invertible"]
+    for matrix in case.heads:
+        transposed = Call("transpose", (matrix,))
+        if (matrix in inverted or transposed in inverted) and Pow(transposed * matrix, MINUS_ONE) in subterms(
+            case.claim
+        ):
+            return needs([Property("invertible", matrix)], f"{text(matrix)} is square and invertible")
+    return None
+
+
+def _narrower_than_said(case: Case) -> Gap | None:
+    """After "for all reals", or "for x ≠ 0", a proof for positive values alone falls short of the claim."""
+    main = case.trial.main
+    for fact in main.outcome.conditions:
+        match fact:
+            case Relation(">" | "≥", Var(sort="real") as symbol, bound) if bound == ZERO:
+                is_said = "all reals" in case.cues or Relation("≠", symbol, ZERO) in main.given
+                sides = (Relation("=", side, side) for side in (main.claim.left, main.claim.right))
+                if is_said and not all(fact in prove(side, ()).conditions for side in sides):
+                    return needs([fact])
+    return None
+
+
+def _zero_by_guess(case: Case) -> Gap | None:
+    """If a derivative or a variance is plainly zero and the author writes more, some dependence was missed."""
+    main = case.trial.main
+    if is_constant(main.claim.right):
+        return None
+    match _idle_operator(main.claim.left, main.given):
+        case Derivative(body, variable):
+            return Gap("ambiguous", f"it is not clear how {text(body)} depends on {text(variable)}")
+        case Covariance() as moment if _idle_operator(main.claim.right, main.given):
+            return Gap("ambiguous", f"it is not clear what is random in {text(moment)}")
+    return None
+
+
+def _idle_operator(term: Term, given: Sequence[Fact]) -> Term | None:
+    """The derivative or covariance that makes a term zero, because nothing in it varies."""
+    match term:
+        case Derivative(body, variable):
+            is_idle = symbol_of(variable) not in reachable_symbols(body, definitions_by_symbol(given))
+            return term if is_idle else _idle_operator(body, given)
+        case Covariance(left, right):
+            return None if _is_random(left, given) and _is_random(right, given) else term
+        case Mul(factors):
+            return next(filter(None, (_idle_operator(factor, given) for factor in factors)), None)
+        case Add(terms):
+            idle = [_idle_operator(part, given) for part in terms]
+            return idle[0] if all(idle) else None
+        case Sum(body=inner) | Entry(inner) | Call("transpose" | "trace", (inner,)):
+            return _idle_operator(inner, given)
+    return None
+
+
+def _is_random(term: Term, given: Sequence[Fact]) -> bool:
+    reached = reachable_symbols(term, definitions_by_symbol(given))
+    bodies = [fact.body for fact in given if isinstance(fact, Definition) and symbol_of(fact.head) in reached]
+    return any(getattr(part, "random", False) for root in (term, *bodies) for part in subterms(root))
+
+
+def _zero_on_trust(case: Case) -> Gap | None:
+    """If unchecked equations make a whole step 0 = 0, one of them was more likely misread than meant to."""
+    main = case.trial.main
+    is_next_row = case.opens and case.step.line.adjacent  # it is meant to say no more than the row above
+    if is_next_row or main.claim.operator != "=" or is_constant(main.claim.left) or is_constant(main.claim.right):
+        return None
+    if not any(entry.is_equation and entry.standing != "firm" for entry in main.rests_on):
+        return None
+    return NOT_DERIVED if prove(replace(main.claim, right=ZERO), main.outcome.premises).holds else None
