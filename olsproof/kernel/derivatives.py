@@ -189,11 +189,15 @@ class Differential:
 
     def __init__(self, variable: Var, direction: Term, definitions: Definitions) -> None:
         self.variable, self.direction, self.definitions = variable, direction, definitions
+        laws = [
+            law for law in definitions.laws if any(definitions.reaches(p, family(variable)) for p in law.parameters)
+        ]
+        self.swayed = [family(law.subject) for law in laws]  # the random variables whose laws move with it
         self.done: dict[Term, Term | None] = {}
 
     def __call__(self, term: Term) -> Term | None:
         if term not in self.done:
-            moves = self.definitions.reaches(term, family(self.variable))
+            moves = any(self.definitions.reaches(term, name) for name in (family(self.variable), *self.swayed))
             self.done[term] = self._change(term) if moves else None
         return self.done[term]
 
@@ -226,6 +230,8 @@ class Differential:
                 return self._binder(term)
             case Derivative():
                 return self(derivative(term, self.definitions))
+            case Expect() | Covariance() if any(self.definitions.reaches(term, name) for name in self.swayed):
+                raise UndecidedError("it differentiates an expectation by a parameter of its law")
             case Expect(body, given) if not self.variable.random and not any(map(self, given)):
                 return (d := self(body)) and Expect(d, given)
             case Covariance(left, right, given) if not self.variable.random and not any(map(self, given)):

@@ -79,7 +79,7 @@ def _monomial_level(monomial: Monomial, negated: bool, depth: int) -> int:
             negated = not negated
             if not own:
                 return UNKNOWN
-        if own < POSITIVE and exponent > 0 and not _stated_nonzero(atom.poly):
+        if own < POSITIVE and not _stated_nonzero(atom.poly):
             found = NONNEGATIVE
     return UNKNOWN if negated else found
 
@@ -105,6 +105,8 @@ def _from_bounds(poly: Poly, depth: int, obstacle: Monomial | None = None) -> in
             terms = bound.poly.terms
             if monomial not in terms or (obstacle and obstacle not in terms and bound.poly.free <= poly.free):
                 continue
+            if any(_may_be_empty(atom.domain) for atom in bound.poly.free - poly.free if isinstance(atom, Dummy)):
+                continue
             scale = coefficient / terms[monomial]
             rest = level(poly + bound.poly * -scale, depth - 1) if scale.p > 0 else UNKNOWN
             if rest and max(rest, bound.level) > best:
@@ -114,6 +116,10 @@ def _from_bounds(poly: Poly, depth: int, obstacle: Monomial | None = None) -> in
                 if best == POSITIVE:
                     return best
     return best
+
+
+def _may_be_empty(domain: Domain) -> bool:
+    return domain.lower is not None and domain.upper is not None and not level(domain.upper - domain.lower, 1)
 
 
 def _stated_nonzero(factor: Poly) -> bool:
@@ -131,7 +137,7 @@ def _stated_nonzero(factor: Poly) -> bool:
 def is_nonzero(poly: Poly) -> bool:
     number, powers = factors(poly)
     return bool(number) and all(
-        power < 0 or level(factor) == POSITIVE or _stated_nonzero(factor) or level(-factor) == POSITIVE
+        level(factor) == POSITIVE or _stated_nonzero(factor) or level(-factor) == POSITIVE
         for factor, power in powers.items()
     )
 
@@ -154,6 +160,8 @@ def learn_nonzero(poly: Poly, sources: Sources) -> None:
     number, powers = factors(_general_form(poly))
     if not number:
         raise UndecidedError("it divides by zero")
+    if not all(is_nonzero(factor) for factor, power in powers.items() if power < 0):
+        return  # it only seems to divide: the product to n − 1 is written as that to n over xₙ
     for factor in powers:
         for part in factors(_general_form(factor))[1]:
             poly.ring.nonzero.setdefault(part, sources)

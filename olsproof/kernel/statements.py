@@ -95,9 +95,11 @@ def claimed(scope: Scope, claim: Relation) -> Grid:
                 # A square matrix with a right inverse has no other, so a block inverse needs no formula.
                 return difference(scope, side.base * other, Identity(shape_of(side)[0]))
     grid = difference(scope, claim.left, claim.right)
-    if PLUS_MINUS in subterms(claim.right) and PLUS_MINUS not in subterms(claim.left) and is_scalar(claim.left):
+    if PLUS_MINUS in subterms(claim.right) and is_scalar(claim.left):
         (sign,) = scope.scalar(normalise.PLUS_MINUS).atoms
-        return grid.map(lambda cell: scope.ring.product(substitute(cell, {sign: scope.ring.number(k)}) for k in (0, 1)))
+        left, right = scope.scalar(claim.left), scope.scalar(claim.right)
+        if PLUS_MINUS not in subterms(claim.left):  # a definition may still bring its own ± to the left side
+            return Grid.of(scope.ring.product(left - substitute(right, {sign: scope.ring.number(k)}) for k in (0, 1)))
     return grid
 
 
@@ -111,6 +113,7 @@ def reading(problem: Problem, fact: Fact) -> Iterator[dict[Fact, None]]:
     try:
         yield ring.used
     finally:
+        problem.adopt_inverses(frozenset(ring.used))
         ring.used, problem.conditions.premise = outer, frozenset()
         problem.forget()
 

@@ -13,9 +13,11 @@ from math import factorial, prod
 
 from flint import fmpq
 
-from .chains import Chain, Delta, Word, chain, delta, transposed, width
+from olsproof.terms import Apply, Var
+
+from .chains import Chain, Delta, Letter, Word, chain, delta, transposed, width
 from .closed_forms import closed_form
-from .elementary import Log, alternating, exp, log, parity
+from .elementary import Indicator, Log, Special, alternating, exp, log, parity
 from .poly import UNKNOWN, Atom, Exponent, LimitError, Monomial, Poly, UndecidedError, memoised, without
 from .quotients import Reciprocal, proper_fractions
 from .signs import in_domain, level, require_nonnegative
@@ -212,11 +214,17 @@ def _from_one(variable: Dummy, body: Poly) -> Poly | None:
     if lower == ring.one and not upper.offset:
         return None
 
+    varying = [atom for atom in body.contents if variable in atom.free]
+    if any(isinstance(atom, Letter) and not isinstance(atom.name, Var | Apply) for atom in varying):
+        return None  # an inverse need not exist outside the range
+
     def from_one(end: Poly) -> Poly:
         extra = end.offset
         if extra.q != 1 or abs(extra) > MAX_PEELED:
             raise UndecidedError("a limit is far from a plain size")
         size = end - int(extra.p)
+        if not level(size) and any(isinstance(atom, Indicator | Special) for atom in varying):
+            raise UndecidedError("a sum from 1 may run backwards, where its index is not positive")
         return _written_out(variable, body, size + 1, int(extra.p)) + (over(variable, body, up_to(size)) if size else 0)
 
     return from_one(upper) - from_one(lower - 1)

@@ -31,7 +31,7 @@ from olsproof.terms import (
 
 from . import laws
 from .conditions import LEVELS
-from .elementary import Exp, Negative, Special, absolute_power, exp, log
+from .elementary import Exp, Gamma, Negative, Special, absolute_power, exp, log
 from .expectations import expectation
 from .matrices import Grid, Inverse, axes_of, identity, square_words, word_grid
 from .normalise import Problem
@@ -123,14 +123,11 @@ class Theory:
         if claim.operator == "≈" or not (is_scalar(claim.left) and is_scalar(claim.right)):
             raise UndecidedError("it is an approximation, or compares matrices")
         if claim.operator in ("∝", "≐"):
-            change = (
-                grid.cells[0][0]
-                if claim.operator == "≐"
-                else scope.scalar(claim.left) * reciprocal(scope.scalar(claim.right))
-            )
+            change = grid.cells[0][0] if claim.operator == "≐" else scope.scalar(claim.left / claim.right)
             names = set(map(family, claim.varying))
             held = names and not any(self._problem.definitions.match(variable) for variable in claim.varying)
             varies = any(isinstance(atom, Symbol) and atom.name in names for atom in lowest_terms(change).contents)
+            varies |= any(isinstance(atom, Dummy) for atom in lowest_terms(change).free)
             if varies or not held or (claim.operator == "∝" and not change):
                 raise UndecidedError("what is left over is not seen to be constant")
             return EQUALS_ZERO, Grid.of(self.ring.zero)
@@ -230,6 +227,8 @@ class Theory:
             ):
                 raise RejectedError("a multiplier may divide by zero")
         for letter in multiplier.contents:
+            if isinstance(letter, Gamma) and letter.level() != POSITIVE:
+                raise RejectedError("a multiplier may have a pole")
             if isinstance(letter, Inverse):
                 sources |= self._problem.inverses.get(letter, frozenset())
         return multiplier
@@ -259,6 +258,9 @@ class Theory:
     def cancel(self, statement: S) -> S:
         """The same equation with no denominator, repeated factor, or factor that is known not to be zero."""
         self._own(statement, equation=True)
+        below = {divisor for monomial in statement.poly.terms for divisor in divisors(monomial)}
+        if isinstance(statement, Goal) and not all(map(is_nonzero, below)):
+            return statement  # the product to n − 1 is written as that to n over xₙ, which may be zero
         poly = numerator(statement.poly)[0]
         if poly and len(poly.terms) <= MAX_CANCELLED_TERMS:
             kept = [

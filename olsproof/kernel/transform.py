@@ -76,7 +76,11 @@ def up_to(size: Poly) -> Domain:
 
 def fresh(ring: Ring, domain: Domain, taken: Iterable[Atom]) -> Dummy:
     """The first dummy of a domain that is not taken. Reusing dummies lets results be remembered."""
-    labels = {atom.label for atom in taken if isinstance(atom, Dummy)}
+    labels, pending = set(), [*taken, *[atom for limit in domain.polys for atom in limit.free]]
+    while pending:  # a variable in the limits of another is taken too
+        if isinstance(atom := pending.pop(), Dummy):
+            labels.add(atom.label)
+            pending += [inner for limit in atom.domain.polys for inner in limit.free]
     return ring.atom(Dummy, domain, next(label for label in count() if label not in labels))
 
 

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from olsproof.terms import (
     Apply,
     Definition,
+    Distributed,
     Fact,
     Node,
+    Num,
     Symbol,
     Term,
     Var,
@@ -28,6 +30,7 @@ class Definitions:
     ) -> None:
         self.facts = [fact for fact in given if isinstance(fact, Definition)]
         self.table = definitions_by_symbol(self.facts)
+        self.laws = [fact for fact in given if isinstance(fact, Distributed)]
         self.rely, self.same = rely, same
         self.fixed = frozenset[Var]().union(*map(_fixed, self.facts))
         self.beneath: dict[Symbol, set[Symbol]] = {}
@@ -57,6 +60,8 @@ class Definitions:
                 if isinstance(pattern, Var) and pattern in definition.parameters and pattern not in values:
                     values[pattern] = argument
                 elif not self.same(substitute(pattern, values), argument):
+                    if isinstance(pattern, Num) and any(name.sort == "integer" for name in free_variables(argument)):
+                        return None  # x₁ may be an exception to the rule for xᵢ
                     break
             else:
                 self.rely([definition])

@@ -13,6 +13,7 @@ from olsproof.terms import (
     Covariance,
     Definition,
     Derivative,
+    Distributed,
     Expect,
     Identity,
     Independent,
@@ -26,6 +27,7 @@ from olsproof.terms import (
     Table,
     Var,
     as_term,
+    call,
 )
 
 from .builders import (
@@ -49,6 +51,7 @@ from .builders import (
     eq,
     exp,
     f,
+    gamma,
     i,
     j,
     k,
@@ -143,6 +146,29 @@ TRAPS = {
     "a random limit inside a mean": (eq(S(Expect(absolute(N - i)), upper=N), S(Expect(N) - i, upper=N)), []),
     "a condition that only mentions a vector": (eq(Expect(U, (Y(T(z) * z),)), Expect(U, (z,))), []),
     "a limit where a log is undefined": (eq(Limit(t, None, -INFINITY, absolute(t) / t + 0 * log(t)), 1), []),
+    "a product that stops short": (eq(P(x(i), upper=n - 1), 0), [eq(P(x(i)), 0)]),
+    "a product that starts late": (eq(P(x(i), lower=2), c), [eq(P(x(i)), c * x(1))]),
+    "a divisor outside the sum": (eq(S(1 / x(i), upper=n - 1), c), [eq(x(n) * (S(1 / x(i), upper=n - 1) - c), 0)]),
+    "a factor outside the product": (eq(b, 0), [Relation("≠", P(x(i), upper=n - 1), ZERO), eq(x(n) * b, 0)]),
+    "an inverse outside the sum": (
+        eq(u + S(M(i) ** -1 * u, upper=n - 1), S(M(i) ** -1 * u, upper=n - 1)),
+        [eq(M(n) * u, 0)],
+    ),
+    "a power that may be the zeroth": (eq(a ** (n - 1) * b, 0), [eq(a**n * b, 0)]),
+    "a power that only looks negative": (Relation(">", (a**-k) ** 2, ZERO), [Relation("≤", k, ZERO)]),
+    "a pole of gamma": (eq(gamma(a + 2) * b, 0), [eq((a + 1) * b, 0)]),
+    "a sum through zero": (eq(S(absolute(i), lower=-n), 2 * n), []),
+    "signs through zero": (eq(S(call("sign", i), lower=-n), 2 * n - 1), []),
+    "an index that a limit holds": (
+        eq(S(S(S(absolute(j - k) * x(k, j), k), j, 1, i)), S(S(S((k - j) * x(k, j), k), j, 1, i))),
+        [],
+    ),
+    "an index in its own limit": (eq(S(S(S(absolute(i - j), j), i, 1, i)), S(S(S(j - k, j), k, 1, i))), []),
+    "a bound drawn from an empty sum": (Relation("≥", S(absolute(k - i), upper=k) + k - 1, S(k - i, upper=k)), []),
+    "one root of two": (eq(c, 4 + PLUS_MINUS), [Definition(c, 3 + 2 * PLUS_MINUS)]),
+    "a constant that varies with the index": (Relation("∝", x(i), y(i), (Range(i, ONE, n),), (i,)), []),
+    "a derivative by a parameter of the law": (eq(Derivative(Expect(U), a), 0), [Distributed(U, "normal", (a, ONE))]),
+    "an exception to a definition": (eq(S(x(i)), S(i)), [Definition(x(i), i, (i,)), Definition(x(1), as_term(5))]),
 }
 
 
