@@ -11,10 +11,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    from olsproof.cli import olsproof
-
     try:
+        from olsproof.cli import olsproof
+
         olsproof(prog_name="olsproof")
+    except KeyboardInterrupt:  # during the imports
+        sys.exit(130)
     finally:
         gc.freeze()  # spares the collection of everything at exit
 

@@ -122,6 +122,10 @@ class Result(NamedTuple):
     def ok(self) -> bool:
         return not any(step.fails for step in self.steps) and not any(problem.error for problem in self.problems)
 
+    def __bool__(self) -> bool:
+        """A plain tuple would let `assert verify_file(...)` pass on any slip."""
+        return self.ok
+
     def _repr_html_(self) -> str:
         from olsproof.report import notebook_html
 

@@ -12,7 +12,7 @@ from olsproof.findings import Edit, Finding, Problem, Span
 from olsproof.output.escaping import printable
 from olsproof.output.terminal import authors_problems, coloured, explained_entry, headline, note_line, summary
 from olsproof.output.window import window
-from olsproof.output.wording import Note, contains, focus, level, notes, place
+from olsproof.output.wording import Note, contains, focus, level, message_of, notes, place
 from olsproof.project.files import Files
 from olsproof.project.run import Run, is_derivation
 
@@ -43,7 +43,7 @@ def diagnostic(step: Finding, files: Files) -> Iterator[str]:
         marks.append(_Mark(main, "", step.verdict))
     edits = step.fix.edits if step.fix else ()
     gutter = len(str(max(span.end_line for span, *_ in (*marks, *edits))))
-    yield headline(step.verdict, step.rule, step.message)
+    yield headline(step.verdict, step.rule, message_of(step))
     yield from _excerpts(main, marks, files, gutter)
     if step.statement and is_derivation(step.span.path):
         yield note_line(Note("step", step.statement.text))

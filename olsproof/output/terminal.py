@@ -8,7 +8,7 @@ from click import style
 
 from olsproof.findings import Finding, Problem, Result
 from olsproof.output.escaping import printable
-from olsproof.output.wording import Note, counted, fixes_made, focus, level, notes, place, totals
+from olsproof.output.wording import Note, counted, fixes_made, focus, level, message_of, notes, place, totals
 from olsproof.project.run import INTERNAL_ERROR, OPERATIONAL, Run, certain_edits, is_derivation, tally
 
 _COLOURS = {
@@ -36,7 +36,7 @@ def _entry(where: str, kind: str, rule: str, message: str) -> str:
 
 
 def step_entry(step: Finding) -> str:
-    return _entry(place(focus(step) if step.fails else step.span), step.verdict, step.rule, step.message)
+    return _entry(place(focus(step) if step.fails else step.span), step.verdict, step.rule, message_of(step))
 
 
 def problem_entry(problem: Problem) -> str:

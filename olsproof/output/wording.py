@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from olsproof.findings import Finding, Formula, Premise, Problem, Result, Span
-from olsproof.project.run import Run, tally
+from olsproof.project.run import Run, is_derivation, tally
 
 
 class Note(NamedTuple):
@@ -32,9 +32,15 @@ class Alert(NamedTuple):
 
 def alerts(result: Result, run: Run) -> list[Alert]:
     return [
-        *(Alert(step.span, "error", step.rule, step.message, step) for step in result.steps if run.fails(step)),
+        *(Alert(step.span, "error", step.rule, message_of(step), step) for step in result.steps if run.fails(step)),
         *(Alert(problem.span, level(problem), problem.rule, problem.message) for problem in result.problems),
     ]
+
+
+def message_of(step: Finding) -> str:
+    """An unchecked step of a document fails only on demand, so its message says so."""
+    is_demanded = step.fails and step.verdict == "unchecked" and not is_derivation(step.span.path)
+    return f"{step.message}; a `prove` comment demands a proof" if is_demanded else step.message
 
 
 def level(problem: Problem) -> Literal["error", "warning"]:

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from olsproof.findings import Problem
 from olsproof.read.asides import Asides
+from olsproof.read.characters import with_plain_spaces
 from olsproof.read.document import Block, Comment, Heading, Maths, Prose
 from olsproof.read.formula import continued, maths_at
 from olsproof.read.includes import Includes
@@ -70,7 +71,7 @@ class Scanner:
 
     def __init__(self, source: Source, reading: Reading) -> None:
         self.source = source
-        self.text = source.text
+        self.text = with_plain_spaces(source.text)
         self.reading = reading
         self.asides = Asides(reading.aside_numbers)
         self._prose_start = self._claimed = 0
@@ -159,7 +160,7 @@ class Scanner:
         return self.add(directive, *outer) if directive else self.hide(*outer)
 
     def directive(self, start: int, end: int) -> Comment | None:
-        text = self.source.text[start:end].rstrip()
+        text = with_plain_spaces(self.source.text[start:end]).rstrip()
         match = re.compile(_DIRECTIVE).match(text, len(text) - len(text.lstrip("%-! \t\n")))
         if match is None:
             return None

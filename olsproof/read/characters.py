@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from olsproof.read.vocabulary import by_member
@@ -44,6 +45,11 @@ _STYLES = {
 def narrowed(text: str) -> str:
     """Full-width forms, dashes and invisible characters as ASCII, each at its own offset."""
     return text if text.isascii() else text.translate(_SAME_WIDTH)
+
+
+def with_plain_spaces(text: str) -> str:
+    """No-break, narrow and full-width spaces as ordinary ones."""
+    return text if text.isascii() else re.sub("[\xa0\u2000-\u200a\u202f\u3000]", " ", text)
 
 
 def as_latex(glyph: str) -> str | None:

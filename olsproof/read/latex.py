@@ -55,7 +55,7 @@ class _LatexScanner(Scanner):
     def __init__(self, source: Source, project: Project) -> None:
         super().__init__(source, project.reading)
         self.project = project
-        self.text, comments = printed_text(source.text, project.switched_off)
+        self.text, comments = printed_text(self.text, project.switched_off)
         self._comments = deque(comments)
         self._table_end = 0
 

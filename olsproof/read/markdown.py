@@ -81,7 +81,8 @@ class MarkdownScanner(TextScanner):
         self._is_quoted = bool(match["quote"])
         if content == end:
             return end
-        is_indented = len(match["indent"].expandtabs(4)) >= 4 + self._is_quoted
+        indent = self.source.text[match.start("indent") : content]  # no-break spaces indent prose, and not code
+        is_indented = indent.isascii() and len(indent.expandtabs(4)) >= 4 + self._is_quoted
         if is_indented and after_blank and not (self._in_list or self._fences or self.plain):
             self._after_blank = True
             return self.hide(start, end)
@@ -91,11 +92,12 @@ class MarkdownScanner(TextScanner):
             self._in_list = bool(match["item"]) or bool(_CONTAINER.match(text, content))
         if match["fence"]:
             return self._fence(match, end)
-        if match["hashes"] and self.asides.at(start):  # the title of a callout starts no section
-            return self.hide(start, end, True)
         if match["hashes"] and not (self.plain and match["indent"]):
             title = re.sub(r"\{[#.-][^{}]*\}\s*$", "", text[match.end() : end]).strip("# \t")
-            return self.heading(start, end, "section", title, len(match["hashes"]))
+            if not self.asides.at(start):
+                return self.heading(start, end, "section", title, len(match["hashes"]))
+            kind = PASSAGES.get(title.partition(" ")[0].strip(":.").lower())  # the title of a callout is no section
+            return self.heading(start, end, kind, title) if kind else self.hide(start, end, True)
         if match["percent"] or match["link_comment"]:
             closed = len(text[start:end].rstrip()) + start - bool(match["link_comment"])
             return self.comment((start, min(end + 1, len(text))), (match.end(), closed)) - (end < len(text))

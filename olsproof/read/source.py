@@ -10,16 +10,22 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from olsproof.findings import Span
 from olsproof.read.limits import FILE_BYTES, MissingFileError, ReadError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 FORMATS = {
     ".md": "markdown", ".markdown": "markdown", ".qmd": "markdown", ".rmd": "markdown",
     ".tex": "latex", ".ltx": "latex", ".rst": "rst", ".ipynb": "notebook", ".txt": "plain",
 }  # fmt: skip
-ENCODINGS = ("ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252")
+# Text that is valid in one of these is so by no accident. GB2312 is the part of GBK that is in everyday use.
+_CERTAIN = frozenset(("ascii", "utf_8", "utf_16", "utf_32", "gb2312"))
+_ENCODINGS = sorted({*_CERTAIN, "gb18030", "cp1252"})
+_LEAST_CHINESE = 0.02  # of its bytes; an accented letter and the next one also make a character of GBK
 BOM = "\ufeff"
 # Loading this name gives the names of the LaTeX files in its folder, so that a cache can depend on that list too.
 TEX_FILES = "*.tex"
@@ -103,15 +109,22 @@ def decode(path: str, data: bytes) -> File:
     from charset_normalizer import from_bytes  # not needed for text that is already decoded
 
     _check_size(len(data))
-    # Formulas look like noise to the library, so no amount of it rules an encoding out, and valid UTF-8 is UTF-8.
-    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding not in ("ascii", "utf_8"), default=None)
+    # Formulas look like noise to the library, so no amount of it rules an encoding out.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=_doubt, default=None)
     if match is None or "\0" in (text := str(match)):
         raise ReadError("not a text file")
     encoding = match.encoding.replace("ascii", "utf_8")  # a fix may need more than ASCII
     if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
         encoding += "_le" if data.startswith(b"\xff") else "_be"
     return File(path, data, BOM + text.removeprefix(BOM) if match.bom else text, encoding)
+
+
+def _doubt(match: CharsetMatch) -> tuple[bool, bool, bool, float]:
+    """The library judges by samples, which can miss every character that matters."""
+    names = match.could_be_from_charset
+    is_hardly_chinese = match.encoding == "gb18030" and match.multi_byte_usage < _LEAST_CHINESE
+    return "utf_8" not in names, _CERTAIN.isdisjoint(names), is_hardly_chinese, match.chaos
 
 
 def load_file(path: str) -> File:

@@ -26,8 +26,9 @@ def test_each_aside_has_its_number(read, suffix, text, expected):
 
 
 def test_the_title_of_a_callout_starts_no_section(read):
-    blocks = read("qmd", "::: {.callout-note}\n## Inside\n:::\n\n## Outside\n").blocks
-    assert [block.title for block in blocks if isinstance(block, Heading)] == ["Outside"]
+    blocks = read("qmd", "::: {.callout-note}\n## Inside\n:::\n\n## Outside\n::: tip\n## Proof\n:::").blocks
+    headings = [(block.kind, block.title) for block in blocks if isinstance(block, Heading)]
+    assert headings == [("section", "Outside"), ("proof", "Proof")]
 
 
 def test_an_assumption_is_no_remark(read):

@@ -101,5 +101,14 @@ def test_bad_paths_get_a_clear_message(tmp_path):
             load_file(str(tmp_path / name))
 
 
+@pytest.mark.parametrize(
+    ("rare", "encoding"), [("Hölder", "cp1252"), ("$2×n$", "cp1252"), ("设", "gbk"), ("$a＝b$", "gbk"), ("é", "utf-8")]
+)
+def test_a_few_rare_characters_in_a_long_text_are_decoded(rare, encoding):
+    filler = "Some plain words, and $a = b$ too.\n"
+    text = filler * 30 + rare + filler * 200
+    assert decode("note.md", text.encode(encoding)).text == text
+
+
 def test_an_empty_file_has_no_blocks():
     assert read_document(decode("a.md", b"")).blocks == ()
