@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from olsproof.evaluate import probe
 from olsproof.kernel import LimitError, Proof, RejectedError, Theory, UndecidedError
-from olsproof.prove import ContradictionError, as_multiple, by_normal_form, from_equations, may_follow
+from olsproof.prove import ContradictionError, as_multiple, by_normal_form, from_equations, is_left_in, may_follow
 from olsproof.terms import (
     Covariance,
     Definition,
@@ -22,6 +22,7 @@ from olsproof.terms import (
     Fact,
     Relation,
     ShapeError,
+    Symbol,
     bound_variables,
     definitions_by_symbol,
     free_variables,
@@ -30,12 +31,14 @@ from olsproof.terms import (
     symbols_in,
 )
 
-from .selection import Selection
+from .selection import CACHED_CLAIMS, Selection, unmatched_names
 
 # Budgets, in products of two monomials.
 NORMAL_FORM, QUICK_SEARCH, BLIND_SEARCH, LIKELY = 12_000, 800, 3_000, 120_000
 FEW = 3  # a step most often follows from the last equation or few, and then needs no others
 FAILURES = (UndecidedError, ContradictionError, RejectedError)
+
+sampled = lru_cache(maxsize=CACHED_CLAIMS)(probe)
 
 
 class Attempt(NamedTuple):
@@ -45,38 +48,59 @@ class Attempt(NamedTuple):
 
 
 def attempts(claim: Relation, selection: Selection) -> Iterator[Attempt]:
-    """Symbols that both sides use stay folded at first, which gives a shorter and more general proof."""
-    likely = cache(lambda: probe(claim, selection.facts))
-    defined = symbols_in(claim) & definitions_by_symbol(selection.definitions).keys()
-    shared = defined & symbols_in(claim.left) & symbols_in(claim.right)
-    if shared:
-        others = [fact for fact in selection.definitions if symbol_of(fact.head) in defined - shared]
-        if all(_ignores_definitions(fact, selection) for fact in (claim, *others)):
-            with suppress(UndecidedError, ShapeError):
-                yield Attempt(theory := Theory(claim, others, NORMAL_FORM), by_normal_form(theory))
-    equations = selection.equations
+    likely = partial(sampled, claim, selection.facts)
+    if claim.operator == "=" and unmatched_names(claim.right, claim.left, selection) and not likely():
+        yield from _by_cancelling(claim, selection) if likely() is None else ()
+        return
+    yield from _with_shared_symbols_folded(claim, selection)
     try:
         theory = Theory(claim, selection.facts, NORMAL_FORM)
         yield Attempt(theory, by_normal_form(theory))
     except LimitError:
         if likely() is False:
             raise
-        yield from _folded(claim, selection, equations[:FEW])
+        yield from _folded(claim, selection, selection.equations[:FEW])
         theory = Theory(claim, selection.facts, LIKELY if likely() else 3 * NORMAL_FORM)
         yield Attempt(theory, by_normal_form(theory))
-    if not may_follow(theory, equations, selection.definitions):
-        return
-    yield from _search(theory, equations[:1], QUICK_SEARCH)
-    if likely() is False:
-        return
-    has_more = len(equations) > 1 or theory.ring.budget < 0
-    few = equations[:FEW]
+    if may_follow(theory, selection.equations, selection.definitions):
+        yield from _search(theory, selection.equations[:1], QUICK_SEARCH)
+        if likely() or (
+            likely() is None and not is_left_in(theory, unmatched_names(claim.left, claim.right, selection))
+        ):
+            yield from _longer_searches(theory, selection, bool(likely()))
+
+
+def _by_cancelling(claim: Relation, selection: Selection) -> Iterator[Attempt]:
+    """A symbol that only the right side has must cancel. That is rare, and then takes little work."""
+    with suppress(LimitError):
+        yield Attempt(theory := Theory(claim, selection.facts, BLIND_SEARCH), by_normal_form(theory))
+        yield from _search(theory, selection.equations[:1], QUICK_SEARCH)
+
+
+def _defined_in(claim: Relation, selection: Selection) -> set[Symbol]:
+    return definitions_by_symbol(selection.definitions).keys() & symbols_in(claim)
+
+
+def _with_shared_symbols_folded(claim: Relation, selection: Selection) -> Iterator[Attempt]:
+    """Leaving folded the symbols that both sides use gives a shorter and more general proof."""
+    defined = _defined_in(claim, selection)
+    if shared := defined & symbols_in(claim.left) & symbols_in(claim.right):
+        others = [fact for fact in selection.definitions if symbol_of(fact.head) in defined - shared]
+        if all(_ignores_definitions(fact, selection) for fact in (claim, *others)):
+            with suppress(UndecidedError, ShapeError):
+                yield Attempt(theory := Theory(claim, others, NORMAL_FORM), by_normal_form(theory))
+
+
+def _longer_searches(theory: Theory, selection: Selection, is_likely: bool) -> Iterator[Attempt]:
+    equations, few = selection.equations, selection.equations[:FEW]
+    was_exhaustive = len(equations) <= 1 and theory.ring.budget >= 0
+    defined = _defined_in(theory.claim, selection)
     if defined and defined <= set().union(*map(symbols_in, few)):
-        yield from _folded(claim, selection, few)
-    if likely() and few != equations:
+        yield from _folded(theory.claim, selection, few)
+    if is_likely and few != equations:
         yield from _search(theory, few, BLIND_SEARCH)
-    if likely() or has_more:
-        yield from _search(theory, equations, LIKELY if likely() else BLIND_SEARCH)
+    if is_likely or not was_exhaustive:
+        yield from _search(theory, equations, LIKELY if is_likely else BLIND_SEARCH)
 
 
 def _search(theory: Theory, equations: Sequence[Fact], budget: int) -> Iterator[Attempt]:

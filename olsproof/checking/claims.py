@@ -32,33 +32,42 @@ from olsproof.terms import (
     symbol_of,
 )
 
-from .attempts import NORMAL_FORM, attempts
+from .attempts import NORMAL_FORM, attempts, sampled
 from .outcome import Outcome
-from .selection import Selection, select
+from .selection import CACHED_CLAIMS, Selection, select
 
 NOT_SHOWN = "the two sides were not shown to be equal"
 
 
 def prove_claim(claim: Relation, given: Sequence[Fact] = ()) -> Outcome:
     """`proved`, `unknown`, or `false` for shapes that do not fit."""
-    return _prove(claim, select(claim, given))
+    return _prove(claim, select(claim, tuple(given)))
+
+
+def glance(claim: Relation, given: Sequence[Fact] = ()) -> bool | None:
+    """Whether a claim holds on a sample or two. None means that they cannot tell."""
+    return sampled(claim, select(claim, tuple(given)).facts)
 
 
 def check_claim(claim: Relation, given: Sequence[Fact] = ()) -> Outcome:
-    selection = select(claim, given)
+    return _check(claim, select(claim, tuple(given)))
+
+
+@lru_cache(maxsize=CACHED_CLAIMS)
+def _check(claim: Relation, selection: Selection) -> Outcome:
     outcome = _prove(claim, selection)
     if outcome.status != "unknown" or outcome.conditions:
         return outcome
-    sampled = trial(claim, selection.facts)
-    if sampled.status == "held" and not _holds_by_chance(claim, selection):
-        return Outcome("tested", tuple(sampled.premises), reason=outcome.reason)
-    if sampled.counterexample is not None:
-        return Outcome("false", tuple(sampled.premises), counterexample=sampled.counterexample)
-    return Outcome("unknown", reason=f"{outcome.reason}, and {sampled.reason}" if sampled.reason else outcome.reason)
+    tried = trial(claim, selection.facts)
+    if tried.status == "held" and not _holds_by_chance(claim, selection):
+        return Outcome("tested", tuple(tried.premises), reason=outcome.reason)
+    if tried.counterexample is not None:
+        return Outcome("false", tuple(tried.premises), counterexample=tried.counterexample)
+    return Outcome("unknown", reason=f"{outcome.reason}, and {tried.reason}" if tried.reason else outcome.reason)
 
 
 def _holds_by_chance(claim: Relation, selection: Selection) -> bool:
-    """Plain algebra that the kernel cannot derive from equations between means held only on the solutions sampled."""
+    """Plain algebra that the kernel cannot derive from equations between means held only on the solutions tried."""
     is_plain = claim.operator == "=" and all(
         isinstance(term, Var | Add | Mul | Num) and is_scalar(term) for term in subterms(claim)
     )
@@ -74,13 +83,13 @@ def is_equivalence(claim: Relation, source: Relation, given: Sequence[Fact] = ()
 
 def simplified(term: Term, given: Sequence[Fact] = ()) -> Term | None:
     """A derivative, sum or expectation worked out, with definitions written in."""
-    selection = select(Relation("=", term, term), given)
+    selection = select(Relation("=", term, term), tuple(given))
     with suppress(UndecidedError, ShapeError, SubstitutionError):
         return worked_out(term, [*selection.definitions, *selection.constraints])
     return None
 
 
-@lru_cache(maxsize=1024)  # callers offer one claim many sets of facts, of which the same few bear on it
+@lru_cache(maxsize=CACHED_CLAIMS)  # callers offer one claim many sets of facts, of which the same few bear on it
 def _prove(claim: Relation, selection: Selection) -> Outcome:
     try:
         common_shape(claim.left, (claim.left, claim.right))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from olsproof.terms import (
@@ -15,7 +15,9 @@ from olsproof.terms import (
     Property,
     Relation,
     Symbol,
+    Term,
     Var,
+    bound_variables,
     definitions_by_symbol,
     reachable_symbols,
     subterms,
@@ -23,6 +25,7 @@ from olsproof.terms import (
     symbols_in,
 )
 
+CACHED_CLAIMS = 4096  # an editor checks a document again after each edit, and most of its steps have not changed
 MAX_EQUATIONS = 16
 MAX_DISTANCE = 3  # in equations that share a symbol
 
@@ -44,10 +47,11 @@ def _is_index(symbol: Symbol) -> bool:
     return isinstance(symbol, Var) and (symbol.name == "·" or (symbol.sort != "real" and not symbol.indices))
 
 
-def select(claim: Relation, given: Sequence[Fact]) -> Selection:
+@lru_cache(maxsize=CACHED_CLAIMS)
+def select(claim: Relation, given: tuple[Fact, ...]) -> Selection:
     # A ± means one sign throughout a proof, and two facts need not have the same one.
     stale = [fact for fact in dict.fromkeys(given) if PLUS_MINUS in subterms(fact)][:-1]
-    given = [fact for fact in given if fact not in stale]
+    given = tuple([fact for fact in given if fact not in stale])
     table = definitions_by_symbol(given)
     others = [fact for fact in dict.fromkeys(given) if not isinstance(fact, Definition)]
     reach: dict[Node, set[Symbol]] = {fact: reachable_symbols(fact, table) for fact in (claim, *others)}
@@ -72,6 +76,16 @@ def select(claim: Relation, given: Sequence[Fact]) -> Selection:
     definitions = [fact for fact in given if isinstance(fact, Definition) and symbol_of(fact.head) in known]
     chosen = {*definitions, *constraints, *equations}
     return Selection(tuple(definitions), tuple(constraints), tuple(equations), tuple(f for f in given if f in chosen))
+
+
+def unmatched_names(side: Term, other: Term, selection: Selection) -> set[str]:
+    """The quantities and functions of one side that neither the other side nor any equation has."""
+    table = definitions_by_symbol(selection.definitions)
+    known = set(table).union(*[reachable_symbols(node, table) for node in (other, *selection.equations)])
+    bound = {v for node in (side, *selection.definitions) for term in subterms(node) for v in bound_variables(term)}
+    bound.update(*[definition.parameters for definition in selection.definitions])
+    own = reachable_symbols(side, table) - known - bound
+    return {symbol.name if isinstance(symbol, Var) else symbol[0] for symbol in own if not _is_index(symbol)}
 
 
 def _without_idle(equations: list[Fact], reach: dict[Node, set[Symbol]], wanted: set[Symbol]) -> list[Fact]:

@@ -3,7 +3,7 @@
 from .consistency import can_be_solved
 from .quoting import worked_out
 from .rewriting import ContradictionError
-from .search import as_multiple, by_normal_form, from_equations, may_follow
+from .search import as_multiple, by_normal_form, from_equations, is_left_in, may_follow
 
 __all__ = [
     "ContradictionError",
@@ -11,6 +11,7 @@ __all__ = [
     "by_normal_form",
     "can_be_solved",
     "from_equations",
+    "is_left_in",
     "may_follow",
     "worked_out",
 ]

@@ -40,6 +40,11 @@ def may_follow(theory: Theory, premises: Sequence[Fact], definitions: Sequence[F
     return bool(premises) and all(part.atoms for part in parts)
 
 
+def is_left_in(theory: Theory, names: set[str]) -> bool:
+    """Whether a symbol with one of these names is still in the goal."""
+    return any(getattr(name, "name", None) in names for goal in theory.goals for name in goal.poly.names)
+
+
 def from_equations(theory: Theory, premises: Sequence[Fact], thorough: bool) -> Proof | None:
     """A proof from some of the theory's facts, and the laws of its inverses. Raises `ContradictionError`."""
     rules, stated = Rules(theory), []

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from olsproof.checking import Outcome, check_claim, prove_claim
-from olsproof.evaluate import probe
+from olsproof.checking import glance as glance
 from olsproof.terms import Fact, Relation
 
 Engine = Callable[[Relation, tuple[Fact, ...]], Outcome]
 
-# An editor checks the same document again after each edit, and most of its steps have not changed.
-check = lru_cache(maxsize=4096)(check_claim)
-prove = lru_cache(maxsize=4096)(prove_claim)
-glance = lru_cache(maxsize=4096)(probe)
+check, prove = check_claim, prove_claim
 
 FALSE = Outcome("false")
 
