@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Literal
 
 from olsproof.findings import Span
@@ -76,7 +77,7 @@ class Entry:
     @property
     def numeric(self) -> bool:
         """Whether it holds for one worked example only."""
-        return any(entry.kind == "value" for entry in (self, *self.roots))
+        return self.kind == "value" or any(root.kind == "value" for root in self.roots)
 
     @property
     def is_equation(self) -> bool:
@@ -104,6 +105,7 @@ class Ledger:
         self.trail = Trail()
         self._used: set[str] = set()
         self._definitions: dict[str, list[Entry]] = {}  # by the name of the head
+        self._matching: dict[str, dict[Head, list[Entry]]] = {}  # those of a name that each symbol was found to match
         self._relations: dict[str, list[Entry]] = {}  # by each name that they reach
         self._labelled: dict[str, list[Entry]] = {}
 
@@ -118,6 +120,7 @@ class Ledger:
             self._labelled.setdefault(label, []).append(entry)
         if isinstance(entry.fact, Definition):
             self._definitions.setdefault(entry.fact.head.name, []).append(entry)
+            self._matching.pop(entry.fact.head.name, None)
         else:
             quantities = [head for head in entry.reach if is_quantity(head)]
             for name in dict.fromkeys(head.name for head in quantities or entry.reach):
@@ -136,12 +139,13 @@ class Ledger:
 
     def definitions_of(self, head: Head, accept: Accept = lambda entry: entry.live) -> list[Entry]:
         """The definitions and values that may concern a symbol, the latest first."""
-        recent = self._definitions.get(head.name, ())[-MAX_DEFINITIONS:]
-        return [
-            entry
-            for entry in reversed(recent)
-            if isinstance(entry.fact, Definition) and accept(entry) and may_be_same(entry.fact.head, head)
-        ]
+        if head.name not in self._definitions:
+            return []
+        matching = self._matching.setdefault(head.name, {})
+        if head not in matching:
+            recent = reversed(self._definitions[head.name][-MAX_DEFINITIONS:])
+            matching[head] = [e for e in recent if isinstance(e.fact, Definition) and may_be_same(e.fact.head, head)]
+        return list(filter(accept, matching[head]))
 
     def meaning_of(self, head: Head) -> Entry | None:
         """The definition or value of a symbol that is in force."""
@@ -182,12 +186,13 @@ class Ledger:
 
     def relations_on(self, heads: Sequence[Head], accept: Accept) -> list[Entry]:
         """The facts other than definitions that reach one of some symbols, the latest first."""
-        names = {head.name for head in heads}
+        names, own_heads = {head.name for head in heads}, set(heads)
         found = {entry for name in names for entry in self._relations.get(name, ())[-RECENT_PER_NAME:]}
         kept = [
             entry
             for entry in found
-            if accept(entry) and any(own.name in names and _may_overlap(own, heads) for own in entry.reach)
+            if accept(entry)
+            and any(own in own_heads or (own.name in names and _may_overlap(own, heads)) for own in entry.reach)
         ]
         return sorted(kept, key=lambda entry: -entry.number)
 
@@ -200,14 +205,18 @@ class Ledger:
     def select(self, claim: Relation, implicit: Sequence[Fact], accept: Accept, cited: Sequence[Entry]) -> list[Entry]:
         """The facts that bear on a claim, in document order."""
         roots: list[Node] = [claim, *implicit]
+        accept = cache(accept)
         chosen = dict.fromkeys(entry for entry in cited if accept(entry))
         # Two rounds, since one equation of a system can lead to another that shares nothing with the claim.
         for _ in range(2):
             chosen |= dict.fromkeys(self._unfolding([*roots, *_facts_of(chosen)], accept))
-            heads = [head for node in (*roots, *_facts_of(chosen)) for head in heads_in(node)]
-            related = self.relations_on(heads, accept)
+            heads = dict.fromkeys(head for node in (*roots, *_facts_of(chosen)) for head in heads_in(node))
+            related, before = self.relations_on(list(heads), accept), len(chosen)
             chosen |= dict.fromkeys(_take(related, "declaration") + _take(related, "premise", "result", "goal"))
-        chosen |= dict.fromkeys(self._unfolding(_facts_of(chosen), accept))
+            if len(chosen) == before:
+                break
+        else:
+            chosen |= dict.fromkeys(self._unfolding(_facts_of(chosen), accept))
         return sorted(chosen, key=lambda entry: entry.number)
 
     def doubts(self, claim: Relation, accept: Accept) -> list[Entry]:

@@ -50,6 +50,7 @@ def is_quantity(head: Head) -> bool:
     return isinstance(head, Apply) or head.sort == "real" or bool(head.indices) or head.random
 
 
+@lru_cache(maxsize=8192)
 def label_of(head: Head) -> str:
     """A name that tells β₀ from β₁, but not xᵢ from xⱼ."""
     indices = head.indices if isinstance(head, Var) else ()
@@ -62,6 +63,7 @@ def quantities_in(root: Node) -> frozenset[str]:
     return frozenset(label_of(head) for head in heads_in(root) if is_quantity(head))
 
 
+@lru_cache(maxsize=8192)
 def may_be_same(first: Head, second: Head) -> bool:
     """Whether a definition of one could be a definition of the other."""
     if symbol_of(first) != symbol_of(second):

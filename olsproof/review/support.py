@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from olsproof.interpret import Reading
 from olsproof.interpret.names import letter_of
@@ -43,14 +44,14 @@ def _is_overruled(convention: Fact, definitions: Sequence[Definition]) -> bool:
 
 
 def admitting(claim: Relation, ledger: Ledger, standings: Sequence[Standing], barred: frozenset[Entry]) -> Accept:
-    numeric = _puts_in_values(claim, ledger)
+    puts_in_values = cache(partial(_puts_in_values, claim, ledger))
 
     def accept(entry: Entry) -> bool:
-        if entry.standing not in standings or (entry.numeric and not numeric):
+        if entry.standing not in standings or (entry.numeric and not puts_in_values()):
             return False
         if isinstance(entry.fact, Relation) and entry.fact.operator in _LOOSE and entry.fact.operator != claim.operator:
             return False
-        return barred.isdisjoint((entry, *entry.roots))
+        return entry not in barred and barred.isdisjoint(entry.roots)
 
     return accept
 
@@ -86,11 +87,13 @@ def essential(claim: Relation, ledger: Ledger, accept: Accept) -> Accept:
             return False
         if entry.kind == "result" and entry.standing == "firm" and not entry.essential:
             return False
+        if not entry.is_equation:
+            return True
         if is_about_unknown_function(entry, ledger):
             return False
         # An equation with unknowns of its own determines those, and leaves the data free.
         own = [head for head in entry.reach if _is_unknown(head) and not ledger.meaning_of(head)]
-        return not (entry.is_equation and own and reached.isdisjoint(map(label_of, own)))
+        return not (own and reached.isdisjoint(map(label_of, own)))
 
     return needed
 
