@@ -18,7 +18,6 @@ from .arithmetic import (
     NIL,
     UNIT,
     Map,
-    Spend,
     Value,
     add,
     dimensions,
@@ -33,6 +32,7 @@ from .arithmetic import (
     whole,
 )
 from .asymptotics import expand
+from .budget import Budget
 from .failures import TooLarge, Undefined, Unsupported
 from .functions import exp, log, reciprocal
 from .matrices import assemble
@@ -42,15 +42,16 @@ SERIES_LENGTHS = (32, 128, 512)
 SERIES_TOLERANCE = 1e-7
 AVERAGING_ROUNDS = 8
 FAR = 2**64
-NODE_WORK = 10
+NODE_WORK = 4
+USUAL_NODES = 30  # of an estimate
 _THREE_POINTS = ((fmpq(1, 9), fmpq(27, 98)), (fmpq(1, 2), fmpq(44, 98)), (fmpq(8, 9), fmpq(27, 98)))
 
 
 class Analyst:
-    def __init__(self, spend: Spend, tolerance: float | None) -> None:
-        self._spend, self.tolerance = spend, tolerance
+    def __init__(self, budget: Budget, tolerance: float | None) -> None:
+        self._budget, self._spend, self.tolerance = budget, budget.spend, tolerance
         self._rigorous = tolerance is not None
-        self._inside = False
+        self._depth = 0  # of integrals
         self.used = False  # values are accurate to a few digits only
         self.guessed = False  # some ball's radius is a guess
 
@@ -67,20 +68,26 @@ class Analyst:
         half_line = isinstance(upper, float)
         width = fmpq(1 if upper > 0 else -1) if half_line else subtract(upper, lower)
 
-        def standard(x: Value) -> Value:
-            self._spend(NODE_WORK)
-            return function(add(lower, multiply(width, x)))
+        calls = itertools.count()
 
-        if self._rigorous and self._inside:
+        def standard(x: Value) -> Value:
+            before = self._budget.left
+            self._spend(NODE_WORK)
+            value = function(add(lower, multiply(width, x)))
+            if next(calls) == 1:  # the first also paid for the constant parts
+                self._budget.foresee((before - self._budget.left) * USUAL_NODES**self._depth)
+            return value
+
+        if self._rigorous and self._depth:
             raise Unsupported("a repeated integral is only estimated")
-        self._inside, outer = True, self._inside
+        self._depth += 1
         try:
             if self.tolerance is None:
                 return multiply(width, self._guess(*estimate(standard, half_line)))
             self.used = True
             return multiply(width, finite(enclose(standard, half_line, self.tolerance, self._spend)))
         finally:
-            self._inside = outer
+            self._depth -= 1
 
     def integral_over_set(self, function: Map, lower: Value, upper: Value) -> Value:
         """What holds over any set holds for any measure, so three weighted points stand in for the estimate."""

@@ -7,79 +7,107 @@ values or slopes is linear in the coefficients.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
-from operator import add
-from typing import Any
+import operator
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple
 
-from olsproof.terms import ONE, Add, Apply, Definition, Term, Var, as_term, call, is_scalar, shape_of
+from flint import fmpq
 
+from olsproof.terms import Apply, Term, Var, as_term, call, is_scalar, shape_of
+
+from .arithmetic import SCALARS, Value, add, bounded, finite, multiply, total
+from .functions import power
 from .hidden import hidden
+from .random_values import Random, pointwise
+from .survey import symbol_for
 
 
-def _head(use: Apply) -> Apply:
+class _Algebra(NamedTuple):
+    number: Callable[[int], Any]
+    plus: Callable[[Any, Any], Any]
+    times: Callable[[Any, Any], Any]
+    power: Callable[[Any, int], Any]
+
+
+def _scalar_power(base: Value, exponent: int) -> Value:
+    """Arb's own power is not finite on a ball around zero."""
+    return base * base if exponent == 2 else 1 / base if exponent == -1 else _scalar_power(base * base, exponent // 2)
+
+
+_TERMS = _Algebra(as_term, operator.add, operator.mul, operator.pow)
+_SCALARS = _Algebra(fmpq, operator.add, operator.mul, _scalar_power)
+_VALUES = _Algebra(fmpq, add, multiply, lambda base, exponent: power(base, fmpq(exponent)))
+
+
+class Arbitrary:
+    """The form of one function. `scalars` and `envelope` are terms in its `parameters`."""
+
+    def __init__(self, head: Apply, parameters: tuple[Var, ...]) -> None:
+        self.head, self.parameters = head, parameters
+        self.family = symbol_for(self._coefficient(0))
+        self.weights = {self._weight(place) for place, one in enumerate(parameters) if one.shape}
+
+    def _weight(self, place: int) -> Var:
+        return Var(f"W_{{{place + 1}}}", shape=self.parameters[place].shape)
+
+    def _coefficient(self, place: int) -> Var:
+        name = f"{self.head.name}/{len(self.parameters)}"
+        return hidden(Var(name, (as_term(place),), self.head.shape, random=self.head.random), "coefficient")
+
+    @cached_property
+    def coefficients(self) -> list[Var]:
+        return list(map(self._coefficient, range(len(_shapes([fmpq(0)] * len(self.scalars), _SCALARS)))))
+
+    @cached_property
+    def scalars(self) -> list[Term]:
+        """The scalar arguments, and two scalars that depend on every entry of each matrix argument."""
+        found: list[Term] = []
+        for place, one in enumerate(self.parameters):
+            others = (one, self._weight(place)) if one.shape else ()
+            found += [call("trace", call("transpose", other) * one) for other in others] or [one]
+        return found
+
+    @cached_property
+    def envelope(self) -> list[Term]:
+        """The factors that make the function's integrals and series converge."""
+        return [call("exp", -(one**2) / 2) for one in self.parameters if not one.shape]
+
+    def shapes(self) -> list[Term]:
+        return _shapes(self.scalars, _TERMS)
+
+
+@lru_cache(maxsize=2048)
+def form_of(use: Apply) -> Arbitrary:
     """The same for all uses of a function with arguments of the same shapes."""
-    known: Apply | None = use.__dict__.get("head")
-    if known is None:
-        known = use.__dict__["head"] = Apply(use.name, parameters(use), use.shape, use.random)
-    return known
-
-
-def coefficients(use: Apply) -> list[Var]:
-    return _coefficients(_head(use))
-
-
-@lru_cache(maxsize=256)
-def _coefficients(use: Apply) -> list[Var]:
-    like = hidden(Var(f"{use.name}/{len(use.args)}", shape=use.shape, random=use.random), "coefficient")
-    return [replace(like, indices=(as_term(place),)) for place in range(len(shapes(parameters(use))))]
-
-
-def parameters(use: Apply) -> tuple[Var, ...]:
     names = "uvw" if len(use.args) <= 3 else [f"u_{{{place + 1}}}" for place in range(len(use.args))]
     pairs = zip(names, use.args, strict=False)
-    return tuple(Var(name, shape=None if is_scalar(argument) else shape_of(argument)) for name, argument in pairs)
+    parameters = tuple(Var(name, shape=None if is_scalar(argument) else shape_of(argument)) for name, argument in pairs)
+    return _form(Apply(use.name, parameters, use.shape, use.random), parameters)
 
 
-def _scalars(inputs: tuple[Var, ...]) -> list[Term]:
-    """The scalar arguments, and two scalars that depend on every entry of each matrix argument."""
-    found: list[Term] = []
-    for place, argument in enumerate(inputs):
-        if argument.shape:
-            weights = Var(f"W_{{{place + 1}}}", shape=argument.shape)
-            found += (call("trace", call("transpose", other) * argument) for other in (argument, weights))
-        else:
-            found.append(argument)
-    return found
+_form = lru_cache(maxsize=512)(Arbitrary)
 
 
-def shapes_at(scalars: Sequence[Any], one: Any) -> list[Any]:
-    """Written with Python's operators alone, so that it serves for terms and, far more quickly, for numbers."""
+def combination(scalars: Sequence[Value], coefficients: Sequence[Value]) -> Value:
+    kinds = {*map(type, scalars), *map(type, coefficients)}
+    if kinds <= SCALARS:
+        return bounded(finite(reduce(operator.add, map(operator.mul, _shapes(scalars, _SCALARS), coefficients))))
+    if Random in map(type, scalars) and Random not in map(type, coefficients):
+        return pointwise(lambda *outcome: combination(outcome, coefficients), *scalars)
+    return total(map(multiply, _shapes(scalars, _VALUES), coefficients))
+
+
+def _shapes(scalars: Sequence[Any], algebra: _Algebra) -> list[Any]:
+    number, plus, times, raised = algebra
+    blend = one = number(1)
     if not scalars:
         return [one]
-    blend = sum((scalar * (place + 1) if place else scalar for place, scalar in enumerate(scalars)), one)
-    bases = [*scalars, *(scalar + 1 for scalar in scalars), *itertools.starmap(add, itertools.pairwise(scalars))]
-    return [one, *(base**2 for base in bases), blend**4, (1 + blend**2) ** -1]
-
-
-def shapes(inputs: tuple[Var, ...]) -> list[Term]:
-    return shapes_at(_scalars(inputs), ONE)
-
-
-def envelope(inputs: tuple[Var, ...], decaying: bool) -> list[Term]:
-    """The factors that make a function's integrals and series converge."""
-    return [call("exp", -(scalar**2) / 2) for scalar in inputs if decaying and not scalar.shape]
-
-
-def arbitrary_function(use: Apply, decaying: bool) -> Definition:
-    return _definition(_head(use), decaying)
-
-
-@lru_cache(maxsize=256)
-def _definition(use: Apply, decaying: bool) -> Definition:
-    inputs = parameters(use)
-    body: Term = Add(tuple(weight * shape for weight, shape in zip(coefficients(use), shapes(inputs), strict=True)))
-    for factor in envelope(inputs, decaying):
-        body = body * factor
-    return Definition(use, body, inputs)
+    for place, scalar in enumerate(scalars):
+        blend = plus(blend, times(scalar, number(place + 1)) if place else scalar)
+    bases = [
+        *scalars,
+        *[plus(scalar, one) for scalar in scalars],
+        *itertools.starmap(plus, itertools.pairwise(scalars)),
+    ]
+    return [one, *[raised(base, 2) for base in bases], raised(blend, 4), raised(plus(one, raised(blend, 2)), -1)]

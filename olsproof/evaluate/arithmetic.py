@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -81,12 +81,15 @@ def rank_of(value: Value) -> float:
 def add(first: Value, second: Value) -> Value:
     if type(first) in SCALARS and type(second) in SCALARS:
         return first + second
-    if rank_of(first) < rank_of(second):
+    if isinstance(second, Lifted) and rank_of(first) < second.rank:
         return second.plus(first)
     if isinstance(first, Lifted):
         return first.plus(second)
-    if dimensions(first) == dimensions(second):
-        return first + second
+    if type(first) not in SCALARS and type(second) not in SCALARS:
+        try:
+            return first + second
+        except ValueError:
+            raise Unsupported("the shapes do not fit") from None
     if is_nil(first) or is_nil(second):  # zero stands for a matrix of any shape
         return second if is_nil(first) else first
     raise Unsupported("the shapes do not fit")
@@ -95,15 +98,15 @@ def add(first: Value, second: Value) -> Value:
 def multiply(first: Value, second: Value) -> Value:
     if type(first) in SCALARS and type(second) in SCALARS:
         return first * second
-    if rank_of(first) < rank_of(second):
-        return second.linear(lambda part: multiply(first, part))
+    if isinstance(second, Lifted) and rank_of(first) < second.rank:
+        return second.linear(partial(multiply, first))
     if isinstance(first, Lifted):
         return first.times(second)
     if isinstance(first, MATRICES) and isinstance(second, MATRICES):
         if first.ncols() != second.nrows():
             raise Unsupported("the shapes do not fit")
         product: Value = first * second
-        return product[0, 0] if dimensions(product) == (1, 1) else product
+        return product[0, 0] if product.nrows() == 1 == product.ncols() else product
     if type(first) is arb and type(second) is fmpq_mat:
         return first * arb_mat(second)
     if type(second) is arb and type(first) is fmpq_mat:
@@ -112,6 +115,8 @@ def multiply(first: Value, second: Value) -> Value:
 
 
 def subtract(first: Value, second: Value) -> Value:
+    if type(first) in SCALARS and type(second) in SCALARS:
+        return first - second
     return add(first, multiply(MINUS, second))
 
 
@@ -147,7 +152,7 @@ def bounded(value: Value) -> Value:
     """The same value, as a ball if its digits have grown past the limit."""
     if type(value) is fmpq and value.height_bits() > MAX_BITS:
         return arb(value)
-    if type(value) is fmpq_mat and any(entry.height_bits() > MAX_BITS for entry in value.entries()):
+    if type(value) is fmpq_mat and max(map(fmpq.height_bits, value.entries())) > MAX_BITS:
         return arb_mat(value)
     return value
 
@@ -189,7 +194,7 @@ def plain_parts(value: Value) -> list[Value]:
 def magnitude(value: Value) -> float:
     """Roughly the largest scalar in a value."""
     if type(value) in SCALARS:
-        return abs(float(arb(value)))
+        return abs(float(value if type(value) is arb else arb(value)))
     return max((abs(float(arb(scalar))) for part in plain_parts(value) for scalar in entries(part)), default=0.0)
 
 

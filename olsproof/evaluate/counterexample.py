@@ -11,9 +11,9 @@ from functools import cached_property
 from flint import arb, ctx, fmpq
 
 from olsproof.printing import text
-from olsproof.terms import ONE, PLUS_MINUS, ZERO, Add, Apply, Mul, Num, Relation, Term, Var, is_scalar, subterms
+from olsproof.terms import ONE, PLUS_MINUS, ZERO, Add, Mul, Num, Relation, Term, Var, children, is_scalar, subterms
 
-from .arbitrary import coefficients, envelope, parameters, shapes
+from .arbitrary import Arbitrary
 from .arithmetic import MATRICES, PRECISION, Lifted, Value, is_nil, magnitude, subtract
 from .display import DIGITS, row_of, term_for, with_values
 from .evaluator import Evaluator
@@ -22,7 +22,6 @@ from .hidden import is_hidden
 from .judge import FINE, Verdict, confirmed
 from .point import Indices, Point
 from .random_values import Random, joint_outcomes
-from .scope import weight
 from .shrinking import SHRINKING_WORK, Shrinker
 
 MAX_WORKED_NODES = 60
@@ -45,7 +44,7 @@ class Counterexample:
                 verdict = self._found
                 with contextlib.suppress(Unsupported):
                     verdict = confirmed(shrinker.point, self._claim, (FINE,)) or verdict
-            verdict.scope.point.budget.left = SHRINKING_WORK
+            verdict.scope.budget.renew(SHRINKING_WORK)
             return verdict
 
     @cached_property
@@ -59,7 +58,7 @@ class Counterexample:
         with ctx.workprec(PRECISION), contextlib.suppress(Undefined, Unsupported):
             for symbol in sorted(families, key=lambda symbol: not scope.point.is_whole(symbol)):
                 pairs += _listed(symbol, families[symbol])
-            pairs += map(self._formula, scope.applied.values())
+            pairs += map(self._formula, scope.applied)
         return tuple(pairs)
 
     def _shown(self) -> dict[tuple[Var, Indices], Value]:
@@ -80,15 +79,14 @@ class Counterexample:
                 listed = {member: Random({(axes, ()): list(column)}, scope.spend) for member, column in columns}
         return {m: listed.get(m, v) for m, v in shown.items() if not isinstance(v, Random) or not v.laws()}
 
-    def _formula(self, use: Apply) -> tuple[Term, Term]:
-        scope, inputs = self._verdict.scope, parameters(use)
-        head = replace(use, args=inputs, derivatives=())
-        weights = [scope.value(coefficient) for coefficient in coefficients(head)]
-        parts = [_scaled(term_for(w), shape) for w, shape in zip(weights, shapes(inputs), strict=True) if not is_nil(w)]
+    def _formula(self, function: Arbitrary) -> tuple[Term, Term]:
+        scope, head = self._verdict.scope, function.head
+        pairs = zip(scope.coefficients(function), function.shapes(), strict=True)
+        parts = [_scaled(term_for(weight), shape) for weight, shape in pairs if not is_nil(weight)]
         if not parts:
             return head, ZERO
         formula = parts[0] if len(parts) == 1 else Add(tuple(parts))
-        for factor in envelope(inputs, scope.problem.decaying):
+        for factor in function.envelope if scope.problem.decaying else ():
             formula = _scaled(formula, factor)
         return head, formula
 
@@ -141,9 +139,13 @@ class Counterexample:
                 value = arb(value)  # beside decimals, a fraction is hard to compare
             steps.append(term if isinstance(term, Num) else term_for(value, self._digits))
             filled = with_values(scope, term, bound)
-            if weight(filled) <= MAX_WORKED_NODES and filled not in (term, steps[0]):
+            if _size(filled) <= MAX_WORKED_NODES and filled not in (term, steps[0]):
                 steps.insert(0, filled)
         return tuple(steps)
+
+
+def _size(term: Term) -> int:
+    return 1 + sum(map(_size, children(term)))
 
 
 def _scaled(factor: Term, term: Term) -> Term:

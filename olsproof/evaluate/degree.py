@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
-
 from olsproof.terms import (
     Add,
     Apply,
@@ -19,7 +17,6 @@ from olsproof.terms import (
     Pow,
     Relation,
     Sum,
-    Symbol,
     Table,
     Term,
     Var,
@@ -28,46 +25,52 @@ from olsproof.terms import (
     symbol_of,
 )
 
+from .arbitrary import form_of
 from .problem import Problem
 
 NONLINEAR = 1000
-Degrees = dict[Var, int]  # of bound variables
+Degrees = dict[Var, int]  # of the bound variables
 
 
-def is_affine(problem: Problem, relation: Relation, unknowns: frozenset[Symbol]) -> bool:
-    known = problem.premises.affine
-    if (relation, unknowns) not in known:
+def is_affine(problem: Problem, relation: Relation, unknowns: frozenset[Var]) -> bool:
+    known, key = problem.premises.affine, (relation, unknowns & problem.reach(relation))
+    if key not in known:
         measure = _Measure(problem, unknowns)
-        known[relation, unknowns] = all(measure.degree(side, {}) <= 1 for side in (relation.left, relation.right))
-    return known[relation, unknowns]
+        known[key] = all(measure.degree(side, {}) <= 1 for side in (relation.left, relation.right))
+    return known[key]
 
 
 class _Measure:
     """An upper bound on the total degree in the unknowns."""
 
-    def __init__(self, problem: Problem, unknowns: Set[Symbol]) -> None:
+    def __init__(self, problem: Problem, unknowns: frozenset[Var]) -> None:
         self._problem, self._unknowns = problem, unknowns
-        self._known: dict[tuple[Term, frozenset[tuple[Var, int]]], int] = {}
+        self._definitions = problem.premises.definitions
+        self._known: dict[tuple[object, ...], int] = {}
 
     def degree(self, term: Term, bound: Degrees) -> int:
-        key = term, frozenset(bound.items())
-        if key not in self._known:
+        if isinstance(term, Var) and term in bound:
+            return bound[term]
+        if self._unknowns.isdisjoint(self._problem.reach(term)) and not any(bound.values()):
+            return 0
+        if (key := (term, *bound.items())) not in self._known:
             self._known[key] = min(self._degree(term, bound), NONLINEAR)
         return self._known[key]
 
+    def _each(self, parts: tuple[Term | None, ...], bound: Degrees) -> list[int]:
+        return [self.degree(part, bound) for part in parts if part]
+
     def _rigid(self, parts: tuple[Term | None, ...], bound: Degrees) -> int:
-        return NONLINEAR * any(self.degree(part, bound) for part in parts if part)
+        return NONLINEAR * any(self._each(parts, bound))
 
     def _degree(self, term: Term, bound: Degrees) -> int:
         match term:
-            case Var() if term in bound:
-                return bound[term]
             case Var() | Apply():
                 return self._of_symbol(term, bound)
-            case Add() | Matrix() | Call("transpose" | "trace" | "diag"):
-                return max(self.degree(part, bound) for part in children(term))
             case Mul() | Call("hadamard"):
-                return sum(self.degree(part, bound) for part in children(term))
+                return sum(self._each(children(term), bound))
+            case Add() | Matrix() | Call("transpose" | "trace" | "diag"):
+                return max(self._each(children(term), bound))
             case Pow(Call("norm", (base,)), Num(2 as times)) | Pow(base, Num(times)) if times >= 0 == times % 1:
                 return self.degree(base, bound) * int(times)
             case Sum(variable, lower, upper, body) | Integral(variable, lower, upper, body):
@@ -78,19 +81,31 @@ class _Measure:
                 return self._rigid((row, column), bound) + self.degree(matrix, bound)
             case Covariance(left, right, given):
                 return self._rigid(given, bound) + self.degree(left, bound) + self.degree(right, bound)
-            case Derivative(body, variable):
-                inner = self.degree(body, bound)
-                lowered = 0 < inner < NONLINEAR and self.degree(variable, bound) == 1
-                return inner - lowered if symbol_of(variable) not in self._problem.definitions else inner
+            case Derivative():
+                return self._of_derivative(term, bound)
         return self._rigid(children(term), bound)
+
+    def _of_derivative(self, term: Derivative, bound: Degrees) -> int:
+        """It lowers by one the degree in the unknowns and its own variable together."""
+        plain, variable = self.degree(term.body, bound), term.variable
+        if plain in (0, NONLINEAR) or self._rigid(variable.indices, bound):
+            return plain and NONLINEAR
+        if variable in bound:
+            return plain - (bound[variable] == 1)
+        if (symbol := symbol_of(variable)) in self._definitions or not isinstance(symbol, Var):
+            return plain
+        wider = self if symbol in self._unknowns else _Measure(self._problem, self._unknowns | {symbol})
+        return plain - (wider.degree(term.body, bound) == plain)
 
     def _of_symbol(self, term: Var | Apply, bound: Degrees) -> int:
         symbol = symbol_of(term)
-        degrees = [self.degree(argument, bound) for argument in arguments(term)]
-        found = [int(symbol in self._unknowns), self._rigid(term.shape or (), bound)]
+        degrees = self._each(arguments(term), bound)
+        found = [self._rigid(term.shape or (), bound)]
         if isinstance(term, Var):
-            found.append(NONLINEAR * any(degrees))
-        for definition in self._problem.definitions.get(symbol, ()):
+            found += symbol in self._unknowns, NONLINEAR * any(degrees)
+        elif not self._problem.dependence.is_defined(form := form_of(term)):
+            found += form.family in self._unknowns, NONLINEAR * (any(degrees) or bool(self._unknowns & form.weights))
+        for definition in self._definitions.get(symbol, ()):
             places = zip(arguments(definition.head), degrees, strict=True)
             inner = {
                 place: degree for place, degree in places if isinstance(place, Var) and place in definition.parameters

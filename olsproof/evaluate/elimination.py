@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from .arithmetic import NIL, UNIT, Value, magnitude, middle
 from .comparison import TIGHT, is_small
 from .point import Cell, Point
+from .residuals import Residual
 
 SPARE_CELLS = 8  # that may turn out not to help, beyond one for each residual
 
 
-def eliminate(point: Point, cells: list[Cell], residual: Callable[[], list[Value]]) -> bool | None:
+def eliminate(point: Point, cells: list[Cell], residual: Residual, base: list[Value] | None = None) -> bool | None:
     """Take in one unknown at a time, so that no more cells move than need to.
 
-    None means that the point moved, but that a redundant residual is only a tight ball around zero.
+    `base` is the residual before any move, if that is known. None means that the point moved, but that a redundant
+    residual is only a tight ball around zero.
     """
     values = point.cells
     values.update({cell: middle(values[cell]) for cell in cells})
-    base = residual()
+    base = base or residual()
     scale = max([1.0, *map(magnitude, base)])
     pivots: list[tuple[int, _Combination]] = []
     goal = _Combination(base, {})

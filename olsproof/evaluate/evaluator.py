@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import arb, fmpq
@@ -12,6 +11,7 @@ from flint import arb, fmpq
 from olsproof.terms import (
     FUNCTIONS,
     INFINITY,
+    MINUS_ONE,
     Add,
     Apply,
     Binder,
@@ -34,12 +34,13 @@ from olsproof.terms import (
     Term,
     Var,
     block_sizes,
+    free_variables,
     is_scalar,
     product_runs,
     shape_of,
 )
 
-from .arithmetic import NIL, SCALARS, UNIT, Map, Value, add, bounded, is_nil, multiply, rational, whole
+from .arithmetic import MINUS, NIL, SCALARS, UNIT, Map, Value, add, bounded, is_nil, multiply, rational, whole
 from .duals import derivative
 from .expectations import covary, draw, expect
 from .failures import Undefined, Unsupported
@@ -60,25 +61,43 @@ from .matrices import (
     unit_matrix,
 )
 from .random_values import pointwise
-from .scope import NOTHING, Bound, Scope, blaming, weight
+from .recall import Method, recalled
+from .scope import NOTHING, Bound, Scope, blaming
 from .structures import Cholesky
-from .survey import limits_of
+from .survey import has_feature, limits_of
 
-Method = Callable[[Scope, Any, Bound], Value]
+LIFTED_WORK = 2  # for a product of matrices, dual numbers or other values with parts
+_CALL_WORK = dict.fromkeys(("gamma", "factorial", "digamma", "beta", "binomial", "erf"), 8)
 
 
 class Evaluator(Scope):
-    def value(self, term: Term, bound: Bound = NOTHING) -> Value:
-        return _METHODS[type(term)](self, term, bound)
+    def value(self, term: Any, bound: Bound = NOTHING) -> Value:
+        """A term that depends on no bound variable is worked out once."""
+        if bound:
+            if (value := bound.get(term)) is not None and not term.indices:
+                return value
+            if not free_variables(term).isdisjoint(bound) or (
+                not self.dependence.capturable.isdisjoint(bound)
+                and not self.dependence.mentioned_in(term).isdisjoint(bound)
+            ):
+                self.spend(1)
+                return _METHODS[type(term)](self, term, bound)
+        if (value := self.closed.get(term)) is None:
+            self.spend(1)
+            value = self.closed[term] = _METHODS[type(term)](self, term, NOTHING)
+        return value
 
 
 def _number(scope: Scope, term: Num, _: Bound) -> Value:
-    exact = term.__dict__.get("rational")
-    if exact is None:
-        exact = term.__dict__["rational"] = rational(term.value)
+    exact = _exact(term)
     if scope.decimals is None or not term.slack:
         return exact
     return scope.decimals.get(term, arb(exact, rational(term.slack)))
+
+
+@lru_cache(maxsize=1024)
+def _exact(number: Num) -> Value:
+    return rational(number.value)
 
 
 def _constant(scope: Scope, term: Const, _: Bound) -> Value:
@@ -90,45 +109,50 @@ def _constant(scope: Scope, term: Const, _: Bound) -> Value:
 def _add(scope: Scope, term: Add, bound: Bound) -> Value:
     result = NIL
     for summand in term.terms:
-        value = _METHODS[type(summand)](scope, summand, bound)
+        value = scope.value(summand, bound)
         result = value if result is NIL else add(result, value)
     return result
 
 
 def _multiply(scope: Scope, term: Mul, bound: Bound) -> Value:
-    if "matrices" in scope.problem.survey.features:
-        return bounded(reduce(multiply, [_product(scope, run, bound) for run in _runs(term)]))
-    return bounded(_product(scope, term.factors, bound))
+    """Plain scalars commute with everything, so they are multiplied first."""
+    scale, others = UNIT, {}
+    for factor in term.factors:
+        value = scope.value(factor, bound)
+        if type(value) in SCALARS:
+            scale = value if scale is UNIT else scale * value
+        else:
+            others[factor] = value
+    if not others:
+        return bounded(scale)
+    scope.spend(LIFTED_WORK * len(others))
+    runs = [[others[factor] for factor in run if factor in others] for run in _runs(term)]
+    product = reduce(multiply, [reduce(multiply, run) for run in runs if run])
+    return bounded(product if scale is UNIT else multiply(product, scale))
 
 
-def _product(scope: Scope, factors: Sequence[Term], bound: Bound) -> Value:
-    product = UNIT
-    for factor in factors:
-        value = _METHODS[type(factor)](scope, factor, bound)
-        product = value if product is UNIT else multiply(product, value)
-    return product
-
-
+@lru_cache(maxsize=2048)
 def _runs(term: Mul) -> list[list[Term]]:
-    known: list[list[Term]] | None = term.__dict__.get("runs")
-    if known is None:
-        known = term.__dict__["runs"] = product_runs(term)
-    return known
+    runs = product_runs(term) if has_feature(term, "matrices") else []
+    return runs or [list(term.factors)]
 
 
 def _power(scope: Scope, term: Pow, bound: Bound) -> Value:
-    exponent = scope.value(term.exponent, bound)
-    times = int(exponent) if type(exponent) is fmpq and exponent.q == 1 else 0
+    if term.exponent is MINUS_ONE:
+        exponent, times = MINUS, -1
+    else:
+        exponent = scope.value(term.exponent, bound)
+        times = int(exponent) if type(exponent) is fmpq and exponent.q == 1 else 0
     if times > 0 and times % 2 == 0 and isinstance(term.base, Call) and term.base.function == "norm":
         return repeated(squared_norm(scope.value(term.base.args[0], bound)), times // 2)  # no root, so it stays exact
     base = scope.value(term.base, bound)
     if times > 0:
         return repeated(base, times)
-    if times == -1 and type(base) in SCALARS and base != 0:
+    if type(base) not in SCALARS:
+        return blaming(term.base if times else term, pointwise, matrix_power, base, exponent)
+    if times == -1 and base != 0:
         return 1 / base
-    return blaming(
-        term.base if times else term, pointwise, power if type(base) is fmpq else matrix_power, base, exponent
-    )
+    return blaming(term.base if times else term, pointwise, power, base, exponent)
 
 
 def _cholesky(scope: Scope, term: Cholesky, bound: Bound) -> Value:
@@ -141,6 +165,7 @@ def _call(scope: Scope, term: Call, bound: Bound) -> Value:
     values = [scope.value(argument, bound) for argument in term.args]
     if term.function in LINEAR_FUNCTIONS:
         return LINEAR_FUNCTIONS[term.function](*values)
+    scope.spend(_CALL_WORK.get(term.function, 1))
     return blaming(term, pointwise, SCALAR_FUNCTIONS.get(term.function) or MATRIX_FUNCTIONS[term.function], *values)
 
 
@@ -159,7 +184,7 @@ def _matrix(scope: Scope, term: Matrix, bound: Bound) -> Value:
 
 def _table(scope: Scope, term: Table, bound: Bound) -> Value:
     rows, columns = scope.shape(term.shape, bound)
-    scope.spend(rows * columns * weight(term.body))
+    scope.spend(rows * columns)
     places = itertools.product(range(1, rows + 1), range(1, columns + 1))
     cells = [scope.value(term.body, {**bound, term.row: fmpq(r), term.column: fmpq(c)}) for r, c in places]
     return assemble(rows, columns, cells)
@@ -176,18 +201,16 @@ def _entry(scope: Scope, term: Entry, bound: Bound) -> Value:
 
 def _body_of(scope: Scope, term: Binder, bound: Bound) -> Map:
     """A binder's body as a function of its variable. In a set of matrices, each number names one generic member."""
-    variable, cost = term.variable, weight(term.body)
+    variable = term.variable
     if variable.indices or (variable.shape and (term.lower or scope.analyst.tolerance)):
         raise Unsupported("it integrates over a vector or an indexed variable")
+    if not variable.shape:
+        return lambda value: scope.value(term.body, {**bound, variable: value})
     rows, columns = scope.shape(variable.shape, bound)
 
     def at(value: Value) -> Value:
-        scope.spend(cost)
-        if variable.shape:
-            value = assemble(
-                rows, columns, [(value + place) / (1 + place * place % 7) for place in range(rows * columns)]
-            )
-        return scope.value(term.body, {**bound, variable: value})
+        cells = [(value + place) / (1 + place * place % 7) for place in range(rows * columns)]
+        return scope.value(term.body, {**bound, variable: assemble(rows, columns, cells)})
 
     return at
 
@@ -206,8 +229,10 @@ def _fold(scope: Scope, term: Sum | Product, bound: Bound) -> Value:
     if last < first and not is_scalar(term):
         empty = scope.zeros(shape_of(term), bound)
         return empty if isinstance(term, Sum) else identity(size_of(empty)[0])
-    combine, start = (add, NIL) if isinstance(term, Sum) else (multiply, UNIT)
-    return reduce(lambda so_far, index: bounded(combine(so_far, body(fmpq(index)))), range(first, last + 1), start)
+    combine, result = (add, NIL) if isinstance(term, Sum) else (multiply, UNIT)
+    for index in range(first, last + 1):
+        result = bounded(combine(result, body(fmpq(index))))
+    return result
 
 
 def _integral(scope: Scope, term: Integral, bound: Bound) -> Value:
@@ -225,7 +250,7 @@ def _derivative(scope: Scope, term: Derivative, bound: Bound) -> Value:
     variable, member = term.variable, scope.member(term.variable, bound)
 
     def body(value: Value) -> Value:
-        scope.spend(2 * weight(term.body))
+        scope.spend(LIFTED_WORK)
         if variable in bound:
             return scope.value(term.body, {**bound, variable: value})
         return scope.shifted({**scope.shifts, member: value}).value(term.body, bound)
@@ -241,24 +266,11 @@ def _derivative(scope: Scope, term: Derivative, bound: Bound) -> Value:
     return transpose(assemble(rows, len(cells) // rows, cells))
 
 
-def _remembered(method: Method) -> Method:
-    """A costly term is worked out once, unless it depends on a bound variable."""
-
-    def remembering(scope: Scope, term: Term, bound: Bound) -> Value:
-        if bound and not scope.premises.mentioned_in(term).isdisjoint(bound):
-            return method(scope, term, bound)
-        if (value := scope.closed.get(term)) is None:
-            value = scope.closed[term] = method(scope, term, NOTHING)
-        return value
-
-    return remembering
-
-
 _METHODS: dict[type, Method] = {
     Num: _number,
     Const: _constant,
     Var: Scope.variable,
-    Apply: Scope.application,
+    Apply: recalled(Scope.application),
     Add: _add,
     Mul: _multiply,
     Pow: _power,
@@ -268,12 +280,12 @@ _METHODS: dict[type, Method] = {
     Identity: _identity,
     Entry: _entry,
     Draw: draw,
-    Table: _remembered(_table),
-    Sum: _remembered(_fold),
-    Product: _remembered(_fold),
-    Integral: _remembered(_integral),
-    Limit: _remembered(_limit),
-    Derivative: _remembered(_derivative),
-    Expect: _remembered(expect),
-    Covariance: _remembered(covary),
+    Table: _table,
+    Sum: recalled(_fold),
+    Product: _fold,
+    Integral: recalled(_integral),
+    Limit: recalled(_limit),
+    Derivative: recalled(_derivative),
+    Expect: recalled(expect),
+    Covariance: recalled(covary),
 }

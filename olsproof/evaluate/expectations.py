@@ -14,13 +14,13 @@ from .failures import Unsupported
 from .laws import LAWS, Draw, source_of
 from .matrices import transpose
 from .random_values import NeedsDensity, Random, Source, covariance, mean
-from .scope import Bound, Scope, blaming, weight
+from .scope import Bound, Scope, blaming
 
-DENSITY_WEIGHT = 20
+DENSITY_WORK = 8
 
 
 def draw(scope: Scope, term: Draw, bound: Bound) -> Value:
-    member = scope.member(term.marker, bound)
+    member = term.name, scope.keys(term.indices, bound)
     if member not in scope.draws:
         parameters = [scope.value(parameter, bound) for parameter in term.parameters]
         if any(isinstance(parameter, Lifted) for parameter in parameters):
@@ -73,10 +73,11 @@ def _against_density(scope: Scope, body: Term, bound: Bound, source: Source) -> 
     _, term, parameters = next(known for known in scope.draws.values() if known[0] is source)
     law, names = LAWS[term.law], [Var(str(place)) for place in range(len(parameters))]
     lower, upper = (scope.end(end, dict(zip(names, parameters, strict=True))) for end in law.support(*names))
+    density = law.density(*parameters)
 
     def weighted(outcome: Value) -> Value:
-        scope.spend(weight(body) + DENSITY_WEIGHT)
+        scope.spend(DENSITY_WORK)
         value = _mean(scope.realising({**scope.realised, source: outcome}), body, bound)
-        return multiply(law.density(outcome, *parameters), value)
+        return multiply(density(outcome), value)
 
     return (scope.analyst.series if law.discrete else scope.analyst.integral)(weighted, lower, upper)

@@ -20,3 +20,8 @@ class Unsupported(Exception):
 class TooLarge(Unsupported):
     def __str__(self) -> str:
         return "it is too large to evaluate"
+
+
+def afresh(failure: Undefined | Unsupported) -> Undefined | Unsupported:
+    """A copy with no traceback, which can be kept and raised again."""
+    return type(failure)(*failure.args)

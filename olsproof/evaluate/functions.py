@@ -96,7 +96,7 @@ def sqrt(value: Value) -> Value:
 def _analytic(name: str, ball: Map, slope: Map, rational_at: tuple[Value, Value]) -> Function:
     """A function that is rational at one rational argument only."""
     argument, result = rational_at
-    return Function(name, lambda x: result if type(x) is fmpq and x == argument else ball(arb(x)), slope)
+    return Function(name, lambda x: ball(x) if type(x) is arb else result if x == argument else ball(arb(x)), slope)
 
 
 def _one_minus_square(x: Value) -> Value:

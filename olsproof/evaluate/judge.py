@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 def confirmed(point: Point, claim: Relation, tolerances: tuple[float, ...] = (ROUGH, FINE)) -> Verdict | None:
     """The failure by rigorous bounds of a claim that fails by estimates. Rough bounds are cheap and often do."""
-    point.budget.left = CONFIRMING_WORK
+    point.budget.renew(CONFIRMING_WORK)
     for tolerance in tolerances:
         with contextlib.suppress(Undefined):
             if (verdict := judge(point, claim, Evaluator(point, tolerance=tolerance))).holds is False:
@@ -90,7 +90,8 @@ def _up_to_constant(scope: Evaluator, claim: Relation) -> Verdict:
     kept = {cell: value for cell, value in point.cells.items() if cell[0] not in varying}
     if len(kept) == len(point.cells):
         raise Unsupported("it is not clear what varies")
-    other = point.variant(dict(kept))
+    other = point.variant(dict(kept), point.budget)
+    other.seed += 2
     settle(other, claim, frozenset(kept))
     point.unmet |= other.unmet
     point.unconfirmed |= other.unconfirmed

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq, fmpz
 
-from olsproof.terms import HALF, INFINITY, ONE, ZERO, Distributed, Term, Var
+from olsproof.terms import HALF, INFINITY, ONE, ZERO, Distributed, Term
 from olsproof.terms.tree import node
 
-from .arithmetic import MINUS, NIL, UNIT, Value, add, multiply, sign_of, subtract, total, whole
+from .arithmetic import MINUS, NIL, UNIT, Map, Value, add, multiply, sign_of, subtract, total, whole
 from .failures import TooLarge, Undefined
 from .functions import SCALAR_FUNCTIONS, exp, factorial, gamma, power, reciprocal
 from .random_values import Source
@@ -22,11 +22,12 @@ MAX_TRIALS = 200
 
 @node
 class Draw(Term):
-    """A variable with a named law, independent of each draw that has another `marker`. A normal one is standard."""
+    """A variable with a named law, independent of each draw with another name or index. A normal one is standard."""
 
     law: str
     parameters: tuple[Term, ...]
-    marker: Var
+    name: str
+    indices: tuple[Term, ...]
 
 
 class Law(NamedTuple):
@@ -35,12 +36,12 @@ class Law(NamedTuple):
     support: Callable[..., tuple[Term, Term]]
     valid: Callable[..., bool]
     moment: Callable[..., Value]
-    density: Callable[..., Value]
+    density: Callable[..., Map]
     discrete: bool = False
 
 
 def _product(*factors: Value) -> Value:
-    return reduce(multiply, factors, UNIT)
+    return reduce(multiply, factors) if factors else UNIT
 
 
 def _rising(start: Value, count: int) -> Value:
@@ -51,19 +52,33 @@ def _positive(*values: Value) -> bool:
     return all(sign_of(value) == 1 for value in values)
 
 
-def _binomial_mass(count: Value, trials: Value, chance: Value) -> Value:
+def _binomial_mass(trials: Value, chance: Value, count: Value) -> Value:
     failures = power(subtract(UNIT, chance), subtract(trials, count))
     return _product(SCALAR_FUNCTIONS["binomial"](trials, count), power(chance, count), failures)
 
 
-def _gamma_density(x: Value, shape: Value, rate: Value) -> Value:
-    scale = multiply(power(rate, shape), reciprocal(gamma(shape)))
-    return _product(scale, power(x, subtract(shape, UNIT)), exp(_product(MINUS, rate, x)))
+def _gamma_density(shape: Value, rate: Value) -> Map:
+    scale, exponent, fall = (
+        multiply(power(rate, shape), reciprocal(gamma(shape))),
+        subtract(shape, UNIT),
+        multiply(MINUS, rate),
+    )
+    return lambda x: _product(scale, power(x, exponent), exp(multiply(fall, x)))
 
 
-def _beta_density(x: Value, alpha: Value, beta: Value) -> Value:
-    kernel = multiply(power(x, subtract(alpha, UNIT)), power(subtract(UNIT, x), subtract(beta, UNIT)))
-    return multiply(kernel, reciprocal(SCALAR_FUNCTIONS["beta"](alpha, beta)))
+def _beta_density(alpha: Value, beta: Value) -> Map:
+    scale, left, right = reciprocal(SCALAR_FUNCTIONS["beta"](alpha, beta)), subtract(alpha, UNIT), subtract(beta, UNIT)
+    return lambda x: _product(scale, power(x, left), power(subtract(UNIT, x), right))
+
+
+def _normal_density() -> Map:
+    scale = (2 * arb.pi()).rsqrt()
+    return lambda x: multiply(scale, exp(_product(x, x, fmpq(-1, 2))))
+
+
+def _poisson_mass(rate: Value) -> Map:
+    scale = exp(multiply(MINUS, rate))
+    return lambda count: _product(scale, power(rate, count), reciprocal(factorial(count)))
 
 
 def _uniform_moment(order: int, lower: Value, upper: Value) -> Value:
@@ -77,7 +92,7 @@ def _poisson_moment(order: int, rate: Value) -> Value:
 
 def _binomial_moment(order: int, trials: Value, chance: Value) -> Value:
     counts = map(fmpq, range(whole(trials) + 1))
-    return total(multiply(count**order, _binomial_mass(count, trials, chance)) for count in counts)
+    return total(multiply(count**order, _binomial_mass(trials, chance, count)) for count in counts)
 
 
 LAWS = {
@@ -85,20 +100,20 @@ LAWS = {
         lambda: (-INFINITY, INFINITY),
         lambda: True,
         lambda order: NIL if order % 2 else fmpq(math.prod(range(1, order, 2))),
-        lambda x: multiply((2 * arb.pi()).rsqrt(), exp(_product(fmpq(-1, 2), x, x))),
+        _normal_density,
     ),
     "binomial": Law(
         lambda trials, _: (ZERO, trials),
         lambda trials, chance: whole(trials) > 0 and _positive(chance, subtract(UNIT, chance)),
         _binomial_moment,
-        _binomial_mass,
+        lambda *parameters: partial(_binomial_mass, *parameters),
         discrete=True,
     ),
     "poisson": Law(
         lambda _: (ZERO, INFINITY),
         _positive,
         _poisson_moment,
-        lambda count, rate: _product(exp(multiply(MINUS, rate)), power(rate, count), reciprocal(factorial(count))),
+        _poisson_mass,
         discrete=True,
     ),
     "gamma": Law(
@@ -117,7 +132,7 @@ LAWS = {
         lambda lower, upper: (lower, upper),
         lambda lower, upper: _positive(subtract(upper, lower)),
         _uniform_moment,
-        lambda _, lower, upper: reciprocal(subtract(upper, lower)),
+        lambda lower, upper: lambda _: reciprocal(subtract(upper, lower)),
     ),
 }
 
@@ -143,4 +158,4 @@ def source_of(name: str, parameters: list[Value]) -> Source:
         return Source(moment=lambda order: law.moment(order, *parameters))
     if parameters[0] > MAX_TRIALS:
         raise TooLarge
-    return Source([law.density(fmpq(count), *parameters) for count in range(whole(parameters[0]) + 1)])
+    return Source(list(map(law.density(*parameters), map(fmpq, range(whole(parameters[0]) + 1)))))

@@ -11,6 +11,7 @@ from .arithmetic import (
     MATRICES,
     MINUS,
     NIL,
+    SCALARS,
     UNIT,
     Lifted,
     Value,
@@ -34,10 +35,8 @@ def assemble(rows: int, columns: int, cells: Sequence[Value]) -> Value:
     """The matrix with these scalars, row by row."""
     if rows == columns == 1:
         return cells[0]
-    if all(type(cell) is fmpq for cell in cells):
-        return fmpq_mat(rows, columns, list(cells))
-    if all(type(cell) in (fmpq, arb) for cell in cells):
-        return arb_mat(rows, columns, list(cells))
+    if (kinds := set(map(type, cells))) <= SCALARS:
+        return (arb_mat if arb in kinds else fmpq_mat)(rows, columns, list(cells))
     if any(isinstance(cell, MATRICES) for cell in cells):
         raise Unsupported("the shapes do not fit")
     matrix = assemble(rows, columns, [NIL if isinstance(cell, Lifted) else cell for cell in cells])
@@ -57,7 +56,7 @@ def identity(size: int) -> Value:
 
 def size_of(value: Value) -> tuple[int, int]:
     """The rows and columns of any value."""
-    return max(map(dimensions, plain_parts(value)), default=(1, 1))
+    return max(map(dimensions, plain_parts(value)), default=(1, 1)) if isinstance(value, Lifted) else dimensions(value)
 
 
 def entry(matrix: Value, row: int, column: int) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from olsproof.terms import (
@@ -38,6 +39,7 @@ class Moment(NamedTuple):
     value: Term
 
 
+@lru_cache(maxsize=512)
 def moment_in(fact: Fact) -> Moment | None:
     if isinstance(fact, Relation) and fact.operator == "=":
         for side, value in ((fact.left, fact.right), (fact.right, fact.left)):
@@ -98,12 +100,12 @@ def with_moments(subject: Var, moments: list[Moment]) -> Term:
     return result - Expect(result, mean.given) + mean.value if mean else result
 
 
+@lru_cache(maxsize=256)
 def with_law(fact: Distributed) -> Term:
-    law, parameters = general_form(fact)
-    marker = Var(hidden(fact.subject, "draw").name, fact.subject.indices)
+    (law, parameters), subject = general_form(fact), fact.subject
     if law != "normal":
-        return Draw(law, parameters, marker)
-    noise: Term = Draw(law, (), Var(marker.name, (*marker.indices, ROW) if fact.subject.shape else marker.indices))
-    if fact.subject.shape:
-        noise = Table(ROW, COLUMN, (fact.subject.shape[0], ONE), noise)
+        return Draw(law, parameters, subject.name, subject.indices)
+    noise: Term = Draw(law, (), subject.name, (*subject.indices, ROW) if subject.shape else subject.indices)
+    if subject.shape:
+        noise = Table(ROW, COLUMN, (subject.shape[0], ONE), noise)
     return parameters[0] + Cholesky(parameters[1], HALF) * noise

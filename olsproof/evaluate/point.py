@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from copy import copy
-from random import Random
 from typing import Literal, NamedTuple
 
 from flint import fmpq
 
-from olsproof.terms import INFINITY, Fact, Num, Operator, Range, Symbol, Term, Var, free_variables
+from olsproof.terms import INFINITY, Fact, Num, Operator, Range, Relation, Term, Var, free_variables
 
 from .arithmetic import MATRICES, UNIT, Lifted, Map, Value, middle, sign_of
-from .failures import TooLarge, Undefined
+from .budget import Budget
+from .failures import Undefined
+from .noise import between, noise
 from .premises import Bound
 from .problem import Problem
 
@@ -43,20 +43,6 @@ _RANGES: dict[Style, tuple[int, int, int]] = {
 STYLES = tuple(_RANGES)
 
 
-class Budget:
-    """Work, in units of about one visit to a node."""
-
-    __slots__ = ("left",)
-
-    def __init__(self, left: int) -> None:
-        self.left = left
-
-    def spend(self, work: int) -> None:
-        self.left -= work
-        if self.left < 0:
-            raise TooLarge
-
-
 class Regime(NamedTuple):
     """The kind of point to draw."""
 
@@ -71,10 +57,9 @@ class Regime(NamedTuple):
 
 class Point:
     def __init__(
-        self, problem: Problem, budget: Budget, regime: Regime, seed: int, styles: dict[Symbol, Style], order: Order
+        self, problem: Problem, budget: Budget, regime: Regime, seed: int, styles: dict[Var, Style], order: Order
     ) -> None:
         self.problem, self.budget, self.regime, self.seed, self.styles = problem, budget, regime, seed, styles
-        self.random = Random(seed)
         self.cells: dict[Cell, Value] = {}
         self.reads: dict[Cell, None] = {}
         self.sign = fmpq(-1 if seed % 2 else 1)  # what ± stands for
@@ -84,18 +69,25 @@ class Point:
         self.branched = False  # an equation had several roots to choose from
         self._sizes = self._plan_sizes(order)
 
-    def recipe(self) -> Hashable:
-        """What decides the values that a new point draws, beside its problem."""
-        return self.regime, self.seed, tuple(self.styles.items()), tuple(self._sizes.items())
+    def kind(self) -> Hashable:
+        """With a `recipe`, all that decides how a new point is drawn and made to meet an equation."""
+        survey, regime = self.problem.survey, self.regime
+        counts = regime.large and self.large(), regime.huge and not survey.extents
+        return regime, self.seed, counts, self.problem.decaying, "rounding" in survey.features
 
-    def state(self) -> dict[str, object]:
-        """The fields that drawing and solving change."""
-        return {name: vars(self)[name] for name in ("random", "cells", "unconfirmed", "unmet", "gave_up", "branched")}
+    def recipe(self, equation: Relation) -> Hashable:
+        inputs, setting = self.problem.setting(equation)
+        return setting, *[pair for pair in (*self._sizes.items(), *self.styles.items()) if pair[0] in inputs]
 
-    def variant(self, cells: dict[Cell, Value]) -> Point:
-        other = copy(self)
-        other.cells, other.reads, other.unconfirmed, other.unmet = cells, {}, {}, False
+    def variant(self, cells: dict[Cell, Value], budget: Budget) -> Point:
+        other = object.__new__(Point)
+        vars(other).update(vars(self), cells=cells, budget=budget, reads={}, unconfirmed={}, unmet=False)
         return other
+
+    def adopt(self, other: Point) -> None:
+        """Take over what drawing and solving have changed in another."""
+        self.cells, self.unconfirmed = other.cells.copy(), other.unconfirmed.copy()
+        self.unmet, self.gave_up, self.branched = other.unmet, other.gave_up, other.branched
 
     def _plan_sizes(self, order: Order) -> dict[Var, int]:
         """Sizes above 1, and distinct unless they are to be equal."""
@@ -105,7 +97,7 @@ class Point:
         if order == "equal":
             return dict.fromkeys(sizes, self.large() if self.regime.large else 2 + self.seed % 2)
         if shuffle := order == "shuffled":
-            self.random.shuffle(sizes)
+            sizes.sort(key=lambda size: noise(size, self.seed))
         first = 3 if len(sizes) == 1 else 2
         plan = {size: first + self.seed % 2 + place for place, size in enumerate(sizes)}
         if self.regime.large:
@@ -143,55 +135,53 @@ class Point:
             upper is None or sign_of(upper - value) in (0, 1)
         )
 
-    def _between(self, lowest: int, highest: int) -> int:
-        return lowest + int(self.random.random() * (highest - lowest + 1))
-
     def _draw(self, cell: Cell, lookup: Lookup) -> Value:
-        symbol = cell[0]
-        is_whole = self.is_whole(symbol)
-        value = fmpq(self._draw_whole(symbol, lookup)) if is_whole else self._draw_real(symbol)
+        symbol, indices, place = cell
+        bits, is_whole = noise(symbol, indices, place, self.seed), self.is_whole(symbol)
+        value = fmpq(self._draw_whole(symbol, bits, lookup)) if is_whole else self._draw_real(symbol, bits)
         if symbol not in self.problem.premises.bounds:
             return value
         lower, upper = self._bounds(cell, lookup)
         if (lower is None or value >= lower) and (upper is None or value <= upper):
             return value
+        bits >>= 40
         if lower is None or upper is None:
-            step = fmpq(self._between(0, 2)) if is_whole else abs(value)
+            step = fmpq(between(0, 2, bits)) if is_whole else abs(value)
             return upper - step if lower is None else lower + step
         if is_whole:
-            return fmpq(self._between(int(lower), int(upper)))
-        return lower + (upper - lower) * fmpq(self._between(GRAIN // 10, GRAIN - GRAIN // 10), GRAIN)
+            return fmpq(between(int(lower), int(upper), bits))
+        return lower + (upper - lower) * fmpq(between(GRAIN // 10, GRAIN - GRAIN // 10, bits), GRAIN)
 
-    def _draw_real(self, symbol: Var) -> Value:
-        style = self.styles.get(symbol, self.regime.style) if self.styles else self.regime.style
+    def _draw_real(self, symbol: Var, bits: int) -> Value:
+        style = self.styles.get(symbol, self.regime.style)
         lowest, highest, denominator = _RANGES[style]
-        value = fmpq(self._between(lowest, highest) or int(style != "special"), denominator)
+        value = fmpq(between(lowest, highest, bits) or int(style != "special"), denominator)
         if style == "wide":
-            return value * fmpq(10) ** self._between(-2, 1)
+            return value * fmpq(10) ** between(-2, 1, bits >> 20)
         return value if self.regime.scale is UNIT or symbol in self.styles else value * self.regime.scale
 
-    def _draw_whole(self, symbol: Var, lookup: Lookup) -> int:
-        role, restyled = self.problem.survey.roles.get(symbol, "dimension"), symbol in self.styles
-        if self.regime.huge and self.regime.scale > 1 and role != "index" and self.problem.sizes_cost_nothing:
-            return self._between(1, 3) * int(self.regime.scale)
+    def _draw_whole(self, symbol: Var, bits: int, lookup: Lookup) -> int:
+        survey, regime, restyled = self.problem.survey, self.regime, symbol in self.styles
+        role = survey.roles.get(symbol, "dimension")
+        if regime.huge and regime.scale > 1 and role != "index" and not survey.extents:
+            return between(1, 3, bits) * int(regime.scale)
         if symbol in self._sizes:
             return self._sizes[symbol]
         if role == "index":
             lowest, highest = self.index_range(lookup)
-            index = {"first": lowest, "last": highest}.get(self.regime.indices) or self._between(lowest, highest)
-            return max(lowest, index)
+            return max(lowest, {"first": lowest, "last": highest}.get(regime.indices) or between(lowest, highest, bits))
         if role in ("dimension", "length"):
-            return self._between(2, 4)
-        if self.regime.large and not symbol.indices and not (restyled and self.random.random() < 0.5):
-            return self.large() + self._between(0, 3)
-        negative = role == "integer" and self.regime.style == "negative" and not restyled
-        return self._between(-5, -1) if negative else self._between(0 if symbol.indices else 1, 6)
+            return between(2, 3 if regime.quick else 4, bits)
+        if regime.large and not symbol.indices and not (restyled and bits >> 20 & 1):
+            return self.large() + between(0, 3, bits)
+        negative = role == "integer" and regime.style == "negative" and not restyled
+        return between(-5, -1, bits) if negative else between(0 if symbol.indices else 1, 6, bits)
 
     def index_range(self, lookup: Lookup) -> tuple[int, int]:
         """Within the range of every sum and matrix, which is where an author means a free index to be."""
         survey = self.problem.survey
         lowest = max([1, *(int(start.value) for start in survey.starts if isinstance(start, Num))])
-        extents = [lookup(extent) for extent in self.problem.closed_extents]
+        extents = [lookup(extent) for extent in survey.closed_extents]
         return lowest, min((int(middle(extent)) for extent in extents), default=self.large())
 
     def _bounds(self, cell: Cell, lookup: Lookup) -> tuple[Value, Value]:

@@ -7,8 +7,7 @@ equations go to the solver. Conditions are checked, and the simple ones also bou
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from olsproof.terms import (
     INFINITY,
@@ -40,16 +39,15 @@ from olsproof.terms import (
     shape_of,
     subterms,
     symbol_of,
-    symbols_in,
 )
 
-from .arbitrary import coefficients
+from .arbitrary import form_of
 from .hidden import hidden
 from .isolation import isolations, without_logs
 from .laws import LAWS, general_form
 from .moments import Moment, compatible, moment_in, with_law, with_moments
 from .structures import Structure, construction, gram_root, structure_in
-from .survey import Survey, symbol_for
+from .survey import BLANK, symbol_for
 
 MIRRORED: dict[Operator, Operator] = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
@@ -63,15 +61,11 @@ class Bound(NamedTuple):
     each: tuple[Range, ...]
 
 
-@lru_cache(maxsize=64)
-def premises_of(facts: tuple[Fact, ...], moments: bool, varying: tuple[Var, ...]) -> Premises:
-    return Premises(facts, moments, varying)
-
-
 class Premises:
     """With `moments` false nothing takes an expectation, so a random variable is an ordinary unknown."""
 
     def __init__(self, facts: tuple[Fact, ...], moments: bool, varying: tuple[Var, ...]) -> None:
+        self.facts = facts
         self.definitions = definitions_by_symbol(facts)
         self.rules: dict[Definition, tuple[Range, ...]] = {}
         self.equations: list[Relation] = []
@@ -81,45 +75,24 @@ class Premises:
         self.laws: dict[Var, Distributed] = {}
         self.shaped: set[Var] = set()  # random variables made from a stand-in
         self.law_parameters: set[Symbol] = set()
-        self.affine: dict[tuple[Relation, frozenset[Symbol]], bool] = {}  # what the solver has found out
-        self._by_place: dict[Var, dict[tuple[int, ...] | None, list[Definition]]] = {}
-        self._mentioned: dict[Symbol, frozenset[Var]] = {}
+        self.affine: dict[tuple[Relation, frozenset[Var]], bool] = {}  # what the solver has found out
         self.unhandled: list[Fact] = []
         self.approximate = any(isinstance(fact, Relation) and fact.operator == "≈" for fact in facts)
         self._kept_free = {symbol_of(variable) for variable in varying}
-        self._survey = Survey(facts)
-        self.moments = moments or "moments" in self._survey.features
-        self._sort([simple for fact in dict.fromkeys(facts) for simple in self._simplified(fact)])
-        self.survey = Survey([*self.rules, *self.conditions]).include(self._survey)
+        self.survey = BLANK.including(*facts)
+        self.moments = moments or "moments" in self.survey.features
+        stated = dict.fromkeys([fact for fact in facts if not isinstance(fact, Definition)])
+        if stated:
+            self._sort([simple for fact in stated for simple in self._simplified(fact)])
+            self.survey = self.survey.including(*self.rules, *self.conditions)
 
     def reach(self, node: Node) -> set[Symbol]:
         return reachable_symbols(node, self.definitions)
 
-    def candidates(self, symbol: Var, indices: tuple[Any, ...]) -> list[Definition]:
-        """The definitions that may cover one member of a family, so that long data are not searched."""
-        if symbol not in self._by_place:
-            table = self._by_place[symbol] = {}
-            for definition in self.definitions.get(symbol, ()):
-                places = arguments(definition.head)
-                numbers = tuple(int(one.value) for one in places if isinstance(one, Num) and one.value % 1 == 0)
-                table.setdefault(numbers if len(numbers) == len(places) else None, []).append(definition)
-        table = self._by_place[symbol]
-        return table.get(indices, []) + table.get(None, []) if table else []
-
-    def mentioned_by(self, symbol: Symbol) -> frozenset[Var]:
-        """The free variables of the author's definitions of a symbol, and of those that they lead to."""
-        if (known := self._mentioned.get(symbol)) is None:
-            stated = [one for one in self.definitions.get(symbol, ()) if one not in self.rules]
-            parts = [(part, one.parameters) for one in stated for part in (one.body, *arguments(one.head))]
-            known = frozenset[Var]().union(*(self.mentioned_in(part).difference(own) for part, own in parts))
-            self._mentioned[symbol] = known
-        return known
-
-    def mentioned_in(self, term: Term) -> frozenset[Var]:
-        return free_variables(term).union(*map(self.mentioned_by, symbols_in(term)))
-
     def _simplified(self, fact: Fact) -> list[Relation | Property | Distributed]:
         match fact:
+            case Relation("="):
+                return [without_logs(fact)]
             case Relation("≈"):
                 return [replace(fact, operator="=")]
             case Relation("∝" | "≐" as operator, left, right, each, varying):
@@ -127,13 +100,11 @@ class Premises:
                 spans = (*each, *(Range(one) for one in varying if all(one != span.variable for span in each)))
                 return [Relation("=", left, constant * right if operator == "∝" else right + constant, spans)]
             case Relation(">" | "≥", Apply(derivatives=()) as use, Num(0), (_, *_)) if self._is_free(use):
-                return [Relation(">", coefficient, ZERO) for coefficient in coefficients(use)]
+                return [Relation(">", coefficient, ZERO) for coefficient in form_of(use).coefficients]
             case Distributed() if not self.moments:
                 return self._support(fact)
             case Distributed(law="normal", parameters=(_, variance)):
                 return [fact, *_definite_factors(variance)]
-            case Relation("="):
-                return [without_logs(fact)]
             case Relation() | Property() | Distributed():
                 return [fact]
         return []
@@ -143,7 +114,7 @@ class Premises:
         if name == "normal":
             return [*_definite_factors(parameters[1])]
         if LAWS[name].discrete:
-            self._survey.assign(fact.subject, "count")
+            self.survey = self.survey.counting(fact.subject)
         lower, upper = LAWS[name].support(*parameters)
         each = tuple(Range(index) for index in _variables_among(fact.subject.indices))
         inside = [Relation("≥", fact.subject, lower, each)]
@@ -210,7 +181,7 @@ class Premises:
 
     def _keeps_its_kind(self, head: Var | Apply, body: Term) -> bool:
         """A whole number is not computed from reals, nor a constant from random variables."""
-        inputs, roles = free_variables(body), self._survey.roles
+        inputs, roles = free_variables(body), self.survey.roles
         if symbol_of(head) in roles and not all(variable in roles for variable in inputs):
             return False
         return head.random or not self.moments or not _is_random(body)
@@ -266,7 +237,7 @@ class Premises:
             wanted.setdefault(matrix, []).append(structure)
         for matrix, structures in wanted.items():
             each = tuple(Range(index) for index in _variables_among(matrix.indices))
-            if self._can_compute(matrix, body := construction(matrix, structures), each):
+            if self._can_compute(matrix, body := construction(matrix, *structures), each):
                 self._add_rule(matrix, body, each)
 
     def _use_bound(self, fact: Relation) -> None:
@@ -292,8 +263,8 @@ class Premises:
         while pending:
             for other in self.reach(pending.pop()) - seen:
                 seen.add(other)
-                if isinstance(other, Var) and self._survey.roles.get(other) == "index":
-                    pending += self._survey.extents  # an index is drawn within these
+                if isinstance(other, Var) and self.survey.roles.get(other) == "index":
+                    pending += self.survey.extents  # an index is drawn within these
                 pending += [bound.limit for bound in self.bounds.get(other, ())]
         return symbol in seen
 

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 
 from flint import ctx
 
 from olsproof.terms import Fact, Relation, ShapeError, Term, common_shape
 
 from .arithmetic import PRECISION, Lifted
+from .budget import Budget
 from .display import term_for
 from .evaluator import Evaluator
 from .failures import Undefined, Unsupported
 from .instances import instances
 from .judge import Verdict, judge
 from .point import Point, Regime
-from .problem import Problem
-from .search import FULL_WORK, Search
-from .survey import Survey, is_counted
+from .problem import problem_of
+from .search import FULL_WORK, PIECE_WORK, Search
+from .survey import is_counted
 from .trials import ATTEMPTS
 
-VARIANT_WORK = 10_000
-SATISFYING_WORK = 12_000
+PROBE_WORK, VARIANT_WORK, SATISFYING_WORK = 4_000, 2_000, 8_000
 PROBE_ATTEMPTS = 8
 FULL_DIGITS = 30
 _CANNOT = (Unsupported, Undefined, ShapeError, RecursionError)
@@ -34,7 +35,7 @@ class Probe:
         self._scope: Evaluator | None = None
         try:
             with ctx.workprec(PRECISION):
-                search = Search(Problem(claim, given), claim)
+                search = Search(copy(problem_of(claim, given)), claim, Budget(PIECE_WORK, PROBE_WORK))
                 found = search.find(Regime("unit", quick=True), PROBE_ATTEMPTS, lambda point: judge(point, claim))
                 found = found or search.find(
                     Regime("unit", quick=True), PROBE_ATTEMPTS, lambda point: Verdict(None, Evaluator(point))
@@ -46,8 +47,8 @@ class Probe:
     def _scope_for(self, subject: Relation | Term) -> Evaluator:
         if self._scope is None:
             raise Undefined
-        self._scope.point.budget.left = VARIANT_WORK
-        self._scope.problem.survey.include(Survey([subject]))
+        self._scope.budget.renew(VARIANT_WORK)
+        self._scope.problem.survey = self._scope.problem.survey.including(subject)
         return self._scope
 
     def holds(self, variant: Relation) -> bool | None:
@@ -80,8 +81,8 @@ def value_of(term: Term, given: Sequence[Fact] = ()) -> Term | None:
     """
     try:
         with ctx.workprec(PRECISION):
-            search = Search(Problem(term, given), term, FULL_WORK)
-            values = []
+            search = Search(problem_of(term, given), term, Budget(FULL_WORK))
+            search.patience, values = FULL_WORK, []
             for style in ("unit", "signed", "positive"):
                 found = search.find(Regime(style), PROBE_ATTEMPTS, lambda point: Evaluator(point).value(term))
                 if found is None or isinstance(found[1], Lifted):
@@ -98,10 +99,11 @@ def satisfiable(facts: Sequence[Fact]) -> bool | None:
     """Whether some point meets all the facts, with their terms defined. False means that a search found none."""
     try:
         with ctx.workprec(PRECISION):
-            problem = Problem(None, facts)
+            problem = problem_of(None, facts)
             if not problem.can_be_met():
                 return None
-            search = Search(problem, None, SATISFYING_WORK)
+            search = Search(problem, None, Budget(PIECE_WORK, SATISFYING_WORK))
+            search.patience = SATISFYING_WORK
             regimes = (Regime("unit"), Regime("signed"), Regime("positive", large=True), Regime("whole"))
             try:
                 return any(search.find(regime._replace(quick=True), ATTEMPTS, _rules_are_defined) for regime in regimes)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from olsproof.terms import Relation, Term
+from olsproof.terms import Relation
 
-from .arithmetic import Lifted, Value, subtract
+from .arithmetic import Value, subtract
 from .comparison import scalars
 from .evaluator import Evaluator
-from .point import Cell, Point
-from .scope import Bound, weight
+from .point import Cell
+from .scope import Bound
 
-EQUATION_WORK = 20
+EQUATION_WORK = 10
 
 
 class Equation(NamedTuple):
@@ -22,23 +23,24 @@ class Equation(NamedTuple):
     bound: Bound
     cells: dict[Cell, None]
 
+    def sides(self, scope: Evaluator) -> tuple[Value, Value]:
+        scope.spend(EQUATION_WORK)
+        return scope.value(self.relation.left, self.bound), scope.value(self.relation.right, self.bound)
+
+    def gaps(self, scope: Evaluator) -> list[Value]:
+        return scalars(subtract(*self.sides(scope)))
+
 
 class Residual:
-    """The sums, integrals and expectations that do not depend on the moving cells are worked out once."""
+    """What does not depend on the moving cells is worked out once. `scope` has the values before any move."""
 
-    def __init__(self, point: Point, equations: list[Equation], moving: list[Cell]) -> None:
-        self._point, self._equations = point, equations
-        self._moving = {symbol for symbol, _, _ in moving}
-        self._steady: dict[Term, Value] | None = None
+    def __init__(self, scope: Evaluator, equations: list[Equation], moving: Iterable[Cell]) -> None:
+        self._equations = equations
+        self.start = self._gaps(scope)
+        self._steady = scope.forgetting({symbol for symbol, _, _ in moving})
+
+    def _gaps(self, scope: Evaluator) -> list[Value]:
+        return [gap for equation in self._equations for gap in equation.gaps(scope)]
 
     def __call__(self) -> list[Value]:
-        scope, gaps = Evaluator(self._point), []
-        scope.closed.update(self._steady or {})
-        for relation, bound, _ in self._equations:
-            scope.spend(EQUATION_WORK + weight(relation.left) + weight(relation.right))
-            gaps += scalars(subtract(scope.value(relation.left, bound), scope.value(relation.right, bound)))
-        if self._steady is None and self._moving:
-            reach = self._point.problem.reach
-            plain = ((term, value) for term, value in scope.closed.items() if not isinstance(value, Lifted))
-            self._steady = {term: value for term, value in plain if self._moving.isdisjoint(reach(term))}
-        return gaps
+        return self._gaps(self._steady.copy())

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Set
 from typing import Any, Self
 
-from flint import arb, fmpq
+from flint import fmpq
 
-from olsproof.terms import Apply, Const, Definition, Mul, Num, Range, Shape, Symbol, Term, Var, arguments, children
+from olsproof.terms import Apply, Const, Definition, Mul, Num, Range, Shape, Symbol, Term, Var, arguments
 
 from .analysis import Analyst
-from .arbitrary import coefficients, shapes_at
-from .arithmetic import NIL, UNIT, Lifted, Value, is_nil, multiply, sign_of, subtract, total
+from .arbitrary import Arbitrary, combination, form_of
+from .arithmetic import NIL, UNIT, Lifted, Value, is_nil, multiply, sign_of, subtract
+from .budget import Budget
 from .chance import Chance
 from .comparison import is_zero
 from .duals import derivative, without_slopes
@@ -28,6 +29,7 @@ Bound = dict[Var, Value]  # the values of bound variables and parameters
 Decimals = dict[Num, Value]
 Member = tuple[Var, Indices]
 NOTHING: Bound = {}
+EXPANSION_WORK = 2
 
 
 class Scope(ABC):
@@ -37,29 +39,55 @@ class Scope(ABC):
     through. With `decimals`, a decimal is the ball listed there, or else all that it may stand for.
     """
 
-    def __init__(self, point: Point, decimals: Decimals | None = None, tolerance: float | None = None) -> None:
+    def __init__(
+        self,
+        point: Point,
+        decimals: Decimals | None = None,
+        tolerance: float | None = None,
+        budget: Budget | None = None,
+    ) -> None:
         self.point, self.problem, self.decimals = point, point.problem, decimals
-        self.premises = point.problem.premises
-        self.spend = point.budget.spend
+        self.premises, self.dependence = point.problem.premises, point.problem.dependence
+        self.budget = budget or point.budget
+        self.spend = self.budget.spend
         self.sign = point.sign
-        self.analyst = Analyst(self.spend, tolerance)
+        self.analyst = Analyst(self.budget, tolerance)
         self.fixed = self
         self.known: dict[Member, Value] = {}
-        self.closed: dict[Term, Value] = {}
+        self.closed: dict[Term, Value] = {}  # the terms that depend on no bound variable
         self.shifts: dict[Member, Value] = {}
-        self.applied: dict[Symbol, Apply] = {}  # the arbitrary functions that were used
-        self.draws: dict[Member, tuple[Source, Draw, list[Value]]] = {}
+        self.applied: dict[
+            Arbitrary, list[Value]
+        ] = {}  # the arbitrary functions that were used, and their coefficients
+        self.draws: dict[tuple[str, Indices], tuple[Source, Draw, list[Value]]] = {}
         self.realised: dict[Source, Value] = {}  # the draws that an integral over their law has given a value
-        self._coefficients: dict[Apply, list[Value]] = {}
         self._chance = Chance(point)
 
     @abstractmethod
     def value(self, term: Term, bound: Bound = NOTHING) -> Value: ...
 
-    def shifted(self, shifts: dict[Member, Value]) -> Self:
+    def _changed(self, **changes: object) -> Self:
         other = object.__new__(type(self))
-        other.__dict__.update(self.__dict__, known={}, closed={}, shifts=shifts)
+        vars(other).update(vars(self), **changes)
         return other
+
+    def shifted(self, shifts: dict[Member, Value]) -> Self:
+        return self._changed(known={}, closed={}, shifts=shifts)
+
+    def copy(self) -> Self:
+        other = self._changed(**{name: vars(self)[name].copy() for name in ("known", "closed", "applied", "draws")})
+        other.fixed = other
+        return other
+
+    def forgetting(self, moving: Set[Var]) -> Self:
+        """A scope for the same point after these symbols have moved."""
+        reach, is_steady = self.dependence.reach, moving.isdisjoint
+        return self._changed(
+            known={member: value for member, value in self.known.items() if is_steady(reach(member[0]))},
+            closed={term: value for term, value in self.closed.items() if is_steady(reach(term))},
+            applied={form: values for form, values in self.applied.items() if is_steady(reach(form.family))},
+            draws={member: draw for member, draw in self.draws.items() if is_steady(reach(draw[1]))},
+        ).copy()
 
     def realising(self, realised: dict[Source, Value]) -> Self:
         fixed = self.shifted({})
@@ -87,14 +115,13 @@ class Scope(ABC):
         """One end of a range. An infinite one is a float."""
         return _infinite(term) or self.value(term, bound)
 
+    def keys(self, indices: tuple[Term, ...], bound: Bound) -> Indices:
+        return tuple([_key(self.value(index, bound)) for index in indices])
+
     def member(self, term: Var, bound: Bound) -> Member:
-        if not term.indices:
-            return term, ()
-        return symbol_for(term), tuple([_key(self.value(index, bound)) for index in term.indices])
+        return (symbol_for(term), self.keys(term.indices, bound)) if term.indices else (term, ())
 
     def variable(self, term: Var, bound: Bound) -> Value:
-        if bound and not term.indices and (value := bound.get(term)) is not None:
-            return value
         return self._value_of(self.member(term, bound), bound)
 
     def _value_of(self, member: Member, bound: Bound) -> Value:
@@ -108,21 +135,15 @@ class Scope(ABC):
 
     def _captured(self, symbol: Symbol, bound: Bound) -> Bound:
         """A definition reads as if its body stood in the symbol's place, so it sees the variables bound there."""
-        mentioned = self.premises.mentioned_by(symbol)
-        return {variable: value for variable, value in bound.items() if variable in mentioned} if mentioned else {}
+        if self.dependence.capturable.isdisjoint(bound):
+            return NOTHING
+        mentioned = self.dependence.captured_by(symbol)
+        return {variable: value for variable, value in bound.items() if variable in mentioned}
 
     def _look_up(self, member: Member, bound: Bound) -> Value:
         symbol, indices = member
-        for definition in self.premises.candidates(symbol, indices):
-            values = list(map(fmpq, indices))
-            if (value := self._expand(definition, values, self._captured(symbol, bound))) is not None:
-                if (
-                    symbol.sort != "real"
-                    and type(value) is fmpq
-                    and (value.q != 1 or (symbol.sort == "size" and value < 1))
-                ):
-                    raise Undefined(definition.body)
-                return self.zeros(symbol.shape, bound) if is_nil(value) else value
+        if symbol in self.premises.definitions and (value := self._defined(member, bound)) is not None:
+            return value
         if self.fixed is not self:
             return self.fixed._value_of(member, bound)
         if symbol.random and self.premises.moments:
@@ -130,23 +151,32 @@ class Scope(ABC):
         if symbol.shape is None:
             return self.point.read((symbol, indices, ()), self.value)
         rows, columns = self.shape(symbol.shape, bound)
-        places = itertools.product(range(rows), range(columns))
-        return assemble(rows, columns, [self.point.read((symbol, indices, place), self.value) for place in places])
+        places, read, lookup = itertools.product(range(rows), range(columns)), self.point.read, self.value
+        return assemble(rows, columns, [read((symbol, indices, place), lookup) for place in places])
 
-    def _expand(self, definition: Definition, values: list[Value], captured: Bound) -> Value | None:
+    def _defined(self, member: Member, bound: Bound) -> Value | None:
+        symbol, indices = member
+        values, captured = list(map(fmpq, indices)), self._captured(symbol, bound)
+        for definition in self.dependence.candidates(symbol, indices):
+            if (value := self._expand(definition, values, captured)) is not None:
+                if symbol.sort != "real" and type(value) is fmpq and not _is_of_sort(symbol, value):
+                    raise Undefined(definition.body)
+                return self.zeros(symbol.shape, bound) if is_nil(value) else value
+        return None
+
+    def _expand(self, definition: Definition, values: list[Value], bound: Bound) -> Value | None:
         """The body's value at these indices or arguments, if the definition covers them."""
         ranges = self.premises.rules.get(definition)
         scope = self if ranges is None else self.fixed
-        pairs: list[tuple[Any, Value]] = list(zip(arguments(definition.head), values, strict=True))
-        bound = captured | {place: value for place, value in pairs if place in definition.parameters}
-        self.spend(len(pairs))
-        if any(
-            bound.get(place) is not value and not _is_same(scope.value(place, bound), value) for place, value in pairs
-        ):
-            return None
+        if values:
+            pairs: list[tuple[Any, Value]] = list(zip(arguments(definition.head), values, strict=True))
+            bound = bound | {place: value for place, value in pairs if place in definition.parameters}
+            self.spend(EXPANSION_WORK + len(pairs))
+            for place, value in pairs:
+                if bound.get(place) is not value and not _is_same(scope.value(place, bound), value):
+                    return None
         if ranges and not all(scope._is_within(span, bound) for span in ranges):
             return None
-        self.spend(weight(definition.body))
         return scope.value(definition.body, bound)
 
     def _is_within(self, span: Range, bound: Bound) -> bool:
@@ -175,23 +205,20 @@ class Scope(ABC):
         for definition in self.premises.definitions.get(symbol, ()):
             if (value := self._expand(definition, values, self._captured(symbol, bound))) is not None:
                 return value
-        self.applied[symbol] = term
-        if all(type(one) is fmpq or (type(one) is arb and one > 0) for one in values) and not self.problem.decaying:
-            if (weights := self._coefficients.get(term)) is None:
-                weights = self._coefficients[term] = [self.fixed.value(one) for one in coefficients(term)]
-            shapes = shapes_at(values, UNIT)
-            if len(shapes) == len(weights):
-                self.spend(len(weights))
-                return total(map(multiply, shapes, weights))
-        return self._expand(self.problem.arbitrary(term), values, NOTHING)
+        form = form_of(term)
+        inputs = dict(zip(form.parameters, values, strict=True))
+        scalars = [self.value(scalar, inputs) for scalar in form.scalars] if form.weights else values
+        coefficients = self.coefficients(form)
+        self.spend(len(coefficients))
+        value = combination(scalars, coefficients)
+        for factor in form.envelope if self.problem.decaying else ():
+            value = multiply(value, self.value(factor, inputs))
+        return value
 
-
-def weight(term: Term) -> int:
-    """The number of nodes, counted each time that they occur."""
-    known: int | None = term.__dict__.get("weight")
-    if known is None:
-        known = term.__dict__["weight"] = 1 + sum(map(weight, children(term)))
-    return known
+    def coefficients(self, form: Arbitrary) -> list[Value]:
+        if form not in self.applied:
+            self.applied[form] = [self.fixed.value(coefficient) for coefficient in form.coefficients]
+        return self.applied[form]
 
 
 def blaming(culprit: Term, function: Callable[..., Any], *values: Any) -> Any:
@@ -199,6 +226,10 @@ def blaming(culprit: Term, function: Callable[..., Any], *values: Any) -> Any:
         return function(*values)
     except Undefined:
         raise Undefined(culprit) from None
+
+
+def _is_of_sort(symbol: Var, value: Value) -> bool:
+    return bool(value.q == 1 and (symbol.sort != "size" or value >= 1))
 
 
 def _key(index: Value) -> Hashable:

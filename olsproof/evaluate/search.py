@@ -6,18 +6,20 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
-from olsproof.terms import Node, Relation, Symbol, Term
+from olsproof.terms import Node, Relation, Term, Var
 
+from .budget import Budget
 from .failures import TooLarge, Undefined, Unsupported
-from .point import STYLES, Budget, Order, Point, Regime, Style
+from .noise import noise
+from .point import STYLES, Order, Point, Regime, Style
 from .problem import Problem
 from .settling import settle
 
 T = TypeVar("T")
 
-# Most claims that get here are false or beyond reach, so each allowance is earned by getting through the one before.
-SETTLING_WORK, JUDGING_WORK = 4_000, 14_000
-FULL_WORK = 300_000
+PIECE_WORK = 2_000  # the same for all first samples, so that they share their pieces
+FULL_WORK = 200_000
+POINT_WORK, PATIENCE = 30, 3_000
 MAX_SURRENDERS = 3
 EQUAL_SIZES_FROM = 12  # attempts after which the premises seem to force sizes to be equal
 
@@ -26,32 +28,33 @@ _LADDER: tuple[Style, ...] = ("positive", "unit", "small")
 
 
 class Search:
-    def __init__(self, problem: Problem, subject: Relation | Term | None, work: int = SETTLING_WORK) -> None:
+    def __init__(self, problem: Problem, subject: Relation | Term | None, budget: Budget) -> None:
         self.problem, self._subject = problem, subject
-        self.budget = Budget(work)
+        self.budget = budget
         self.rejected = 0
+        self.patience = PATIENCE  # the work that may still go on points that are rejected
         self._searches = 0
         self._extended = False
-        self._allowances = iter([JUDGING_WORK])
 
     def find(self, regime: Regime, attempts: int, examine: Callable[[Point], T]) -> tuple[Point, T] | None:
         """After each failure, the symbols of the term or premise that failed are drawn in another style."""
-        styles: dict[Symbol, Style] = {}
-        failures = Counter[Symbol]()
+        styles: dict[Var, Style] = {}
+        failures = Counter[Var]()
         self._searches += 1
         surrenders = 0
         for attempt in range(attempts):
-            seed = self._searches + 1001 * attempt
+            seed = self._searches - 1 + 1001 * attempt
             point = Point(self.problem, self.budget, regime, seed, dict(styles), self._order(attempt))
-            self.budget.spend(50)
+            before = self.budget.left
+            self.budget.spend(POINT_WORK)
             try:
                 settle(point, self._subject)
-                self.budget.left += next(self._allowances, 0)
                 return point, examine(point)
             except TooLarge:
                 if point.cells or self._extended:
                     raise
-                self._extended, self.budget.left = True, FULL_WORK  # with nothing to draw, one point settles it
+                self._extended = True
+                self.budget.renew(FULL_WORK)  # with nothing to draw, one point settles it
             except Undefined as failure:
                 if not point.cells:
                     return None
@@ -59,6 +62,9 @@ class Search:
                 surrenders += point.gave_up
                 if surrenders == MAX_SURRENDERS:
                     raise Unsupported("no way was found to solve one of its premises") from None
+                self.patience -= before - self.budget.left
+                if self.patience < 0:
+                    raise TooLarge from None
                 self._restyle(point, failure.culprit, styles, failures)
         return None
 
@@ -69,9 +75,7 @@ class Search:
             return "spread"
         return "shuffled" if attempt % 2 or attempt > 3 or (attempt == 0 and self._searches % 3 == 0) else "usual"
 
-    def _restyle(
-        self, point: Point, culprit: Node | None, styles: dict[Symbol, Style], failures: Counter[Symbol]
-    ) -> None:
+    def _restyle(self, point: Point, culprit: Node | None, styles: dict[Var, Style], failures: Counter[Var]) -> None:
         blamed = self.problem.reach(culprit) if culprit else None
         drawn = dict.fromkeys(symbol for symbol, _, _ in point.cells)
         suspects = [symbol for symbol in drawn if blamed is None or symbol in blamed] or list(drawn)
@@ -81,5 +85,5 @@ class Search:
             failures[symbol] += 1
             if count < len(ladder):
                 styles[symbol] = ladder[count]
-            elif point.random.random() < 0.7:
-                styles[symbol] = point.random.choice(STYLES)
+            elif (bits := noise(symbol, point.seed, count)) % 10 < 7:
+                styles[symbol] = STYLES[bits // 10 % len(STYLES)]

@@ -1,31 +1,24 @@
-"""Making a point meet all the premises. The same premises come with many claims, so first solutions are remembered."""
+"""Making a point meet all the premises.
+
+The steps of a document rest on much the same equations, in the same order. So the progress after each equation is
+remembered, under all that it depends on: a remembered result is the one that solving would give.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from copy import copy
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 from olsproof.terms import Relation, Term
 
+from .budget import Budget
 from .conditions import check_conditions
 from .evaluator import Evaluator
-from .failures import Undefined, Unsupported
+from .failures import Undefined, Unsupported, afresh
 from .instances import claim_instances, is_open, window_of
 from .point import Cell, Point
-from .premises import Premises
 from .scope import NOTHING
 from .solver import Solver
-
-
-class _Settled(NamedTuple):
-    state: dict[str, object]
-    work_left: int
-    failure: Exception | None
-
-
-_MEMORY: WeakKeyDictionary[Premises, dict[Hashable, _Settled]] = WeakKeyDictionary()
 
 
 def settle(point: Point, subject: Relation | Term | None, frozen: frozenset[Cell] = frozenset()) -> None:
@@ -33,39 +26,59 @@ def settle(point: Point, subject: Relation | Term | None, frozen: frozenset[Cell
 
     Raises `Undefined` if they do not.
     """
-    premises = point.problem.premises
-    facts = [*premises.equations, *premises.conditions]
-    if not facts:
+    premises, is_new = point.problem.premises, not point.cells
+    if not premises.equations and not premises.conditions:
         return
-    scope = Evaluator(point)
+    window = _window(point, subject)
+    if is_new and premises.equations:
+        _resume(point, window)
+    else:
+        solver = Solver(point, frozen)
+        for equation in point.problem.equations:
+            solver.solve(equation, window)
+    check_conditions(point, window)
+
+
+def _window(point: Point, subject: Relation | Term | None) -> range:
+    premises, scope = point.problem.premises, Evaluator(point)
+    facts = (*premises.equations, *premises.conditions)
     if subject and any(isinstance(fact, Relation) and is_open(fact) for fact in facts):
         for bound in claim_instances(scope, subject) if isinstance(subject, Relation) else [NOTHING]:
             for side in (subject.left, subject.right) if isinstance(subject, Relation) else (subject,):
                 scope.value(side, bound)
-    elif premises.equations and point.regime.quick and not point.cells:
-        _settle_fresh(point, window_of(scope))
-        return
-    _meet(point, window_of(scope), frozen)
+    return window_of(scope)
 
 
-def _meet(point: Point, window: range, frozen: frozenset[Cell]) -> None:
-    Solver(point, frozen).solve_all(window)
-    check_conditions(point, window)
+@lru_cache(maxsize=1024)
+def _filed(_: Hashable) -> list[tuple[Solver, Undefined | Unsupported | None]]:
+    return []
 
 
-def _settle_fresh(point: Point, window: range) -> None:
-    """The key holds all that the result depends on, so a remembered result is the one that solving would give."""
-    memory = _MEMORY.setdefault(point.problem.premises, {})
-    key = point.recipe(), point.problem.signature, point.budget.left
-    if key not in memory:
-        failure: Exception | None = None
-        try:
-            _meet(point, window, frozenset())
-        except (Undefined, Unsupported) as raised:
-            failure = copy(raised)
-        memory[key] = _Settled(point.state(), point.budget.left, failure)
-    settled = memory[key]
-    point.budget.left = settled.work_left
-    vars(point).update({name: copy(value) for name, value in settled.state.items()})
-    if settled.failure:
-        raise copy(settled.failure)
+def _resume(point: Point, window: range) -> None:
+    allowance = point.budget.piece
+    solver, failure = Solver(point.variant({}, Budget(allowance)), frozenset()), None
+    earlier: Hashable = point.kind(), allowance
+    for equation in point.problem.equations:
+        if not (filed := _filed((earlier, equation, equation.each and window, point.recipe(equation)))):
+            filed.append(_advanced(solver, point, equation, window))
+        solver, failure = filed[0]
+        earlier = solver
+        if failure:
+            break
+    point.adopt(solver.point)
+    point.budget.spend(allowance - solver.point.budget.left)
+    if failure:
+        raise afresh(failure)
+
+
+def _advanced(
+    earlier: Solver, like: Point, equation: Relation, window: range
+) -> tuple[Solver, Undefined | Unsupported | None]:
+    point = like.variant({}, Budget(like.budget.piece, earlier.point.budget.left))
+    point.adopt(earlier.point)
+    solver = earlier.continued_at(point)
+    try:
+        solver.solve(equation, window)
+    except (Undefined, Unsupported) as failure:
+        return solver, afresh(failure)
+    return solver, None

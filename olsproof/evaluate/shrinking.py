@@ -9,11 +9,12 @@ from flint import arb, fmpq
 from olsproof.terms import Relation
 
 from .arithmetic import Value, middle
+from .budget import Budget
 from .evaluator import Evaluator
 from .failures import TooLarge, Undefined, Unsupported
 from .instances import instances, is_open
 from .judge import Verdict, judge
-from .point import Budget, Cell, Point
+from .point import Cell, Point
 from .settling import settle
 
 SHRINKING_WORK = 250_000
@@ -97,8 +98,7 @@ class Shrinker:
 
     def _offer(self, changes: dict[Cell, Value], frozen: frozenset[Cell], force: bool = False) -> None:
         cells = {cell: middle(value) for cell, value in self.point.cells.items()} | changes
-        point = self.point.variant(cells)
-        point.budget = self._budget
+        point = self.point.variant(cells, self._budget)
         self._budget.spend(100 + len(cells))
         try:
             lookup = Evaluator(point).value

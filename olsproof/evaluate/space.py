@@ -7,17 +7,18 @@ conditioned on takes few values, so that it does not determine the others.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from olsproof.terms import Independent, Sample, Symbol, Term, Var, symbols_in
 
 from .moments import stand_in
+from .noise import spelling
 from .premises import Premises
 from .survey import symbol_for
 
 
 class Space:
-    def __init__(self, premises: Premises, symbols: Iterable[Symbol], conditions: Iterable[Term]) -> None:
+    def __init__(self, premises: Premises, symbols: Iterable[object], conditions: Iterable[Term]) -> None:
         self._premises = premises
         self.variables = _random_ones(symbols)
         self.free = [one for one in self.variables if self._is_free(one)]
@@ -35,8 +36,9 @@ class Space:
         self.coarse = list(dict.fromkeys(itertools.chain(*behind)))
         # Generic values make a sum of two variables reveal both, which a claim may not rely on.
         self._revealing = any(len(variables) > 1 for variables in behind)
+        self.layout = tuple(map(tuple, (*self.cliques, self.coarse, self.sampled.items(), self.depth.items())))
 
-    def is_general(self, symbols: set[Symbol]) -> bool:
+    def is_general(self, symbols: Set[object]) -> bool:
         """Whether these symbols are as dependent as the premises allow. One with a named law depends on no other."""
         origins = [one for one in self.variables if one in symbols and (one in self.free or one in self._premises.laws)]
         for one in origins:
@@ -102,5 +104,5 @@ class Space:
         return cliques
 
 
-def _random_ones(symbols: Iterable[Symbol]) -> list[Var]:
-    return sorted({one for one in symbols if isinstance(one, Var) and one.random}, key=repr)
+def _random_ones(symbols: Iterable[object]) -> list[Var]:
+    return sorted({one for one in symbols if isinstance(one, Var) and one.random}, key=spelling)

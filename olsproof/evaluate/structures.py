@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from olsproof.terms import (
@@ -35,6 +35,7 @@ class Cholesky(Pow):
     """The triangular root of a definite matrix, built with the exponent ½."""
 
 
+@lru_cache(maxsize=512)
 def structure_in(fact: Fact) -> tuple[Var, Structure] | None:
     """The matrix and the structure that a fact states. `columns` and `rows` are orthonormal ones."""
     if isinstance(fact, Property) and isinstance(fact.subject, Var) and fact.subject.shape:
@@ -62,7 +63,8 @@ def _equation_structure(left: Term, right: Term) -> tuple[Var, Structure] | None
     return None
 
 
-def construction(matrix: Var, wanted: Iterable[Structure]) -> Term:
+@lru_cache(maxsize=256)
+def construction(matrix: Var, *wanted: Structure) -> Term:
     """A formula in hidden free matrices. It aims at every wanted structure, but its caller still checks each."""
     assert matrix.shape
     rows, columns = matrix.shape
@@ -83,16 +85,17 @@ def construction(matrix: Var, wanted: Iterable[Structure]) -> Term:
     return Table(ROW, COLUMN, matrix.shape, Entry(free, call("min", ROW, COLUMN), call("max", ROW, COLUMN)))
 
 
+@lru_cache(maxsize=512)
 def gram_root(fact: Relation) -> tuple[Var, Term, Term] | None:
     """From XᵀX = M or X Xᵀ = M: the matrix X, a generic solution for it, and M."""
     for side, gram in ((fact.left, fact.right), (fact.right, fact.left)):
         match side:
             case Mul((Call("transpose", (other,)), Var(shape=(_, _)) as matrix)) if other == matrix:
                 if not is_scalar(gram):
-                    return matrix, construction(matrix, ["columns"]) * _transposed(Cholesky(gram, HALF)), gram
+                    return matrix, construction(matrix, "columns") * _transposed(Cholesky(gram, HALF)), gram
             case Mul((Var(shape=(_, _)) as matrix, Call("transpose", (other,)))) if other == matrix:
                 if matrix.shape and matrix.shape[1] != ONE:
-                    return matrix, Cholesky(gram, HALF) * construction(matrix, ["rows"]), gram
+                    return matrix, Cholesky(gram, HALF) * construction(matrix, "rows"), gram
     return None
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Any, Literal
 
 from olsproof.terms import (
     INFINITY,
@@ -32,9 +33,13 @@ from olsproof.terms import (
     Term,
     Var,
     arguments,
+    children,
     family,
+    free_variables,
     subterms,
 )
+
+from .hidden import is_hidden
 
 # A later role overrides an earlier one. A length is the limit of a sum; a dimension is a side of a matrix.
 Role = Literal["integer", "count", "index", "dimension", "length"]
@@ -42,113 +47,128 @@ ROLES: tuple[Role, ...] = ("integer", "count", "index", "dimension", "length")
 KINKS = frozenset({"abs", "sign", "floor", "ceiling", "min", "max", "delta", "arcsin", "arccos", "arctan", "norm"})
 
 Feature = Literal["kinks", "matrices", "moments", "rounding", "plus-minus", "infinity"]
+Note = tuple[Role | Literal["feature", "extent", "start", "condition", "limit", "bound"], Any]
+
+symbol_for = lru_cache(maxsize=4096)(family)
 
 
 class Survey:
-    def __init__(self, nodes: Iterable[Node]) -> None:
-        self.roles: dict[Var, Role] = {}
-        self.features: set[Feature] = set()
-        self.extents: dict[Term, None] = {}  # a free index is at most each of these
-        self.starts: dict[Term, None] = {}  # and at least each of these
-        self.conditions: dict[Term, None] = {}  # what expectations are given
-        self.thresholds: set[Fraction] = set()  # constants near which a kink lies
-        self.largest_limit = 0
+    """It never changes, and the many claims of a document that have the same notes share one."""
+
+    def __init__(self, notes: tuple[Note, ...]) -> None:
+        self._notes = dict.fromkeys(notes)
+        self.roles: dict[Var, Role] = {symbol: role for role in ROLES for kind, symbol in notes if kind == role}
+        self.features: set[Feature] = set(self._all("feature"))
+        self.extents: list[Term] = self._all("extent")  # a free index is at most each of these
+        self.starts: list[Term] = self._all("start")  # and at least each of these
+        self.conditions: list[Term] = self._all("condition")  # what expectations are given
+        self.largest_limit: int = max(self._all("limit"), default=0)
+        self.sizes = [symbol for symbol, role in self.roles.items() if role in ("dimension", "length")]
+
+    def _all(self, wanted: str) -> list[Any]:
+        return [subject for kind, subject in self._notes if kind == wanted]
+
+    def including(self, *nodes: Node) -> Survey:
+        notes = self._notes.copy()
         for node in nodes:
-            if isinstance(node, Relation):
-                self._note_relation(node)
-            for term in subterms(node):
-                self._note(term)
+            notes |= _notes_in(node)
+        return self if len(notes) == len(self._notes) else _shared(tuple(notes))
 
-    def include(self, other: Survey) -> Survey:
-        for symbol, role in other.roles.items():
-            self.assign(symbol, role)
-        self.features |= other.features
-        self.extents |= other.extents
-        self.starts |= other.starts
-        self.conditions |= other.conditions
-        self.thresholds |= other.thresholds
-        self.largest_limit = max(self.largest_limit, other.largest_limit)
-        return self
+    def counting(self, variable: Var) -> Survey:
+        return _shared((*self._notes, ("count", symbol_for(variable))))
 
-    def _note_relation(self, relation: Relation) -> None:
-        for span in relation.each:
-            if is_counted(span):
-                self._note_range(span.lower, span.upper)
-        if relation.operator in "<≤>≥":
-            self._note_kink((relation.left, relation.right))
+    @cached_property
+    def closed_extents(self) -> list[Term]:
+        """The sizes and upper limits that depend on sizes alone."""
+        plain = {size for size in self.sizes if not size.indices and not is_hidden(size)} - set(self._all("bound"))
+        return [extent for extent in self.extents if free_variables(extent) <= plain]
 
-    def _note(self, term: Term) -> None:
-        if isinstance(term, Add | Mul):
-            return
-        if isinstance(term, Var | Apply | Table) and term.shape:
-            self._note_dimensions(term.shape)
-        match term:
-            case Var(_, indices, _, sort):
-                if sort != "real":
-                    self.assign(term, "dimension" if sort == "size" else "integer")
-                self._assign_within(indices, "index")
-            case Num(_, slack) if slack:
-                self.features.add("rounding")
-            case Pow(base, exponent):
-                if not isinstance(exponent, Num) or exponent.value.denominator != 1:
-                    self._note_kink((base,))
-                self._lengthen((exponent,))
-            case Call(function, args):
-                if function in KINKS:
-                    self._note_kink(args)
-                    if any(variable.sort != "real" for variable in _added_variables(args)):
-                        self._note_limits(args)
-                if function in ("factorial", "binomial"):
-                    self._assign_within(args, "count")
-                self._lengthen(args)
-            case Sum() | Product():
-                self._note_range(*limits_of(term))
-            case Expect() | Covariance():
-                self.features.add("moments")
-                self.conditions.update(dict.fromkeys(term.given))
-            case Identity(size):
-                self._note_dimensions((size,))
-            case Entry(_, row, column):
-                self._assign_within((row, column), "index")
-            case Matrix():
-                self.features.add("matrices")
-            case _ if term in (PLUS_MINUS, INFINITY):
-                self.features.add("plus-minus" if term == PLUS_MINUS else "infinity")
 
-    def _note_dimensions(self, sizes: tuple[Term, ...]) -> None:
-        self.features.add("matrices")
-        self._assign_within(sizes, "dimension")
-        self.extents.update({size: None for size in sizes if not isinstance(size, Num) or size.value > 1})
+_shared = lru_cache(maxsize=1024)(Survey)
+BLANK = Survey(())
 
-    def _note_range(self, lower: Term | None, upper: Term | None) -> None:
-        if lower:
-            self._assign_within((lower,), "index")
-            self.starts[lower] = None
-        if upper and upper != INFINITY:
-            self._assign_within((upper,), "length")
-            self.extents[upper] = None
-        self._note_limits(limit for limit in (lower, upper) if limit)
 
-    def _note_limits(self, limits: Iterable[Term]) -> None:
-        self.largest_limit = max([self.largest_limit, *map(int, _constants(limits))])
+def has_feature(node: Node, feature: Feature) -> bool:
+    return ("feature", feature) in _notes_in(node)
 
-    def _note_kink(self, args: Iterable[Term]) -> None:
-        self.features.add("kinks")
-        self.thresholds.update(_constants(args))
 
-    def _lengthen(self, args: tuple[Term, ...]) -> None:
-        """A size inside a function or an exponent must take large values, like the limit of a sum."""
-        for variable in _added_variables(args):
-            if variable.sort == "size":
-                self.assign(variable, "length")
+@lru_cache(maxsize=16384)
+def _notes_in(node: Node) -> dict[Note, None]:
+    notes: dict[Note, None] = {}
+    for child in children(node):
+        notes |= _notes_in(child)
+    if not isinstance(node, (Add, Mul)):
+        notes |= dict.fromkeys(_own_notes(node))
+    return notes
 
-    def _assign_within(self, terms: Iterable[Term], role: Role) -> None:
-        for variable in _added_variables(terms):
-            self.assign(variable, role)
 
-    def assign(self, variable: Var, role: Role) -> None:
-        symbol = symbol_for(variable)
-        self.roles[symbol] = max(role, self.roles.get(symbol, role), key=ROLES.index)
+def _own_notes(node: Node) -> Iterator[Note]:
+    if _kinked(node):
+        yield "feature", "kinks"
+    if isinstance(node, (Var, Apply, Table)) and node.shape:
+        yield from _dimensions(node.shape)
+    match node:
+        case Relation():
+            for span in filter(is_counted, node.each):
+                yield from _range(span.lower, span.upper)
+        case Pow():
+            yield from _lengthened((node.exponent,))
+        case Var():
+            if node.sort != "real":
+                yield "dimension" if node.sort == "size" else "integer", symbol_for(node)
+            yield from _assigned(node.indices, "index")
+        case Call(function, args):
+            if function in KINKS and any(variable.sort != "real" for variable in _added_variables(args)):
+                yield from _limits(args)
+            if function in ("factorial", "binomial"):
+                yield from _assigned(args, "count")
+            yield from _lengthened(args)
+        case Binder():
+            yield "bound", node.variable
+            if isinstance(node, Sum | Product):
+                yield from _range(*limits_of(node))
+        case Num() if node.slack:
+            yield "feature", "rounding"
+        case Expect() | Covariance():
+            yield "feature", "moments"
+            yield from (("condition", condition) for condition in node.given)
+        case Identity(size):
+            yield from _dimensions((size,))
+        case Entry(_, row, column):
+            yield from _assigned((row, column), "index")
+        case Matrix():
+            yield "feature", "matrices"
+        case _ if node in (PLUS_MINUS, INFINITY):
+            yield "feature", "plus-minus" if node == PLUS_MINUS else "infinity"
+
+
+def _dimensions(sizes: tuple[Term, ...]) -> Iterator[Note]:
+    yield "feature", "matrices"
+    yield from _assigned(sizes, "dimension")
+    yield from (("extent", size) for size in sizes if not isinstance(size, Num) or size.value > 1)
+
+
+def _range(lower: Term | None, upper: Term | None) -> Iterator[Note]:
+    if lower:
+        yield from _assigned((lower,), "index")
+        yield "start", lower
+    if upper and upper != INFINITY:
+        yield from _assigned((upper,), "length")
+        yield "extent", upper
+    yield from _limits(limit for limit in (lower, upper) if limit and limit != ONE)
+
+
+def _limits(limits: Iterable[Term]) -> list[Note]:
+    return [("limit", int(constant)) for constant in _constants(limits)]
+
+
+def _lengthened(args: tuple[Term, ...]) -> list[Note]:
+    """A size inside a function or an exponent must take large values, like the limit of a sum."""
+    return [("length", symbol_for(variable)) for variable in _added_variables(args) if variable.sort == "size"]
+
+
+def _assigned(terms: Iterable[Term], role: Role) -> list[Note]:
+    return [(role, symbol_for(variable)) for variable in _added_variables(terms)]
 
 
 def _added_variables(terms: Iterable[Term]) -> list[Var]:
@@ -157,9 +177,24 @@ def _added_variables(terms: Iterable[Term]) -> list[Var]:
     for term in terms:
         if isinstance(term, Var):
             found.append(term)
-        elif isinstance(term, Add | Mul):
-            found += _added_variables(term.terms if isinstance(term, Add) else term.factors)
+        elif isinstance(term, (Add, Mul)):
+            found += _added_variables(children(term))
     return found
+
+
+def _kinked(node: Node) -> tuple[Term, ...]:
+    """The parts at some of whose values a node changes its behaviour."""
+    if isinstance(node, Pow):
+        return () if isinstance(node.exponent, Num) and node.exponent.value.denominator == 1 else (node.base,)
+    if isinstance(node, Call):
+        return node.args if node.function in KINKS else ()
+    return (node.left, node.right) if isinstance(node, Relation) and node.operator in "<≤>≥" else ()
+
+
+def thresholds_in(nodes: Iterable[Node]) -> list[Fraction]:
+    """The constants near which a kink lies."""
+    kinked = (node for node in nodes if has_feature(node, "kinks"))
+    return _constants(part for node in kinked for inner in (node, *subterms(node)) for part in _kinked(inner))
 
 
 def _constants(terms: Iterable[Term]) -> list[Fraction]:
@@ -173,6 +208,7 @@ def _constants(terms: Iterable[Term]) -> list[Fraction]:
     return found
 
 
+@lru_cache(maxsize=1024)
 def limits_of(binder: Binder) -> tuple[Term, Term]:
     """Where a sum, product or integral starts and ends. A set that is only named has a size of its own."""
     if binder.lower:
@@ -184,11 +220,3 @@ def limits_of(binder: Binder) -> tuple[Term, Term]:
 
 def is_counted(span: Range) -> bool:
     return span.variable.sort != "real"
-
-
-def symbol_for(variable: Var) -> Var:
-    """A variable's family, remembered: it is asked for at every evaluation."""
-    symbol: Var | None = variable.__dict__.get("family")
-    if symbol is None:
-        symbol = variable.__dict__["family"] = family(variable)
-    return symbol

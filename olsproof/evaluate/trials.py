@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
 from flint import ctx, fmpq
@@ -13,14 +12,17 @@ from flint import ctx, fmpq
 from olsproof.terms import Definition, Fact, Relation, ShapeError, symbol_of
 
 from .arithmetic import PRECISION, rational
+from .budget import Budget
 from .counterexample import Counterexample
-from .failures import Unsupported
+from .failures import TooLarge, Unsupported
 from .judge import Verdict, confirmed, judge
 from .point import Point, Regime
-from .problem import Problem
-from .search import FULL_WORK, Search
+from .problem import problem_of
+from .search import FULL_WORK, PATIENCE, PIECE_WORK, Search
+from .survey import thresholds_in
 
-FURTHER_WORK = 50_000  # once the usual samples have held
+GLANCING_WORK, TRIAL_WORK = 3_000, 16_000
+FURTHER_WORK, WIDER_WORK = 6_000, 20_000  # once the usual samples have held
 MAX_MISSES = 2
 ATTEMPTS = 16  # for each kind of point
 SPECIAL_SAMPLES, WIDE_SAMPLES = 12, 80  # for inequalities
@@ -28,8 +30,9 @@ EXTREME_SCALES = [fmpq(10) ** power for power in (-6, -3, 2, 3, 6)]
 KINK_ROUNDS = 8
 ENOUGH = 4  # valid samples
 
+_ORDERS = ("<", "≤", ">", "≥")
+_FIRST = Regime("unit", quick=True)
 _USUAL = (
-    Regime("unit", quick=True),
     Regime("signed", quick=True),
     Regime("positive"),
     Regime("unit", large=True, indices="last"),
@@ -52,83 +55,106 @@ class Trial(NamedTuple):
 
 def trial(claim: Relation, given: Sequence[Fact] = ()) -> Trial:
     """Look for a point that meets all the facts and at which the claim is false."""
-    return _run_of(claim, tuple(given)).result()
+    return _run_of(claim, tuple(given)).result
 
 
 def probe(claim: Relation, given: Sequence[Fact] = ()) -> bool | None:
-    """Whether the claim holds at the first one or two samples of its trial. None means that it cannot tell."""
-    return _run_of(claim, tuple(given)).glance()
+    """Whether the claim holds at one sample, for little work. If it is False, the trial fails. None is no answer."""
+    given = tuple(given)
+    if claim.operator == "=":
+        plain = tuple([fact for fact in given if not (isinstance(fact, Relation) and fact.operator == "=")])
+        if len(plain) < len(given) and (answer := _is_identity(claim, plain)) is not False:
+            return answer
+    return _run_of(claim, given).glance
 
 
-@lru_cache(maxsize=64)
-def _run_of(claim: Relation, given: tuple[Fact, ...]) -> _Run:
-    return _Run(claim, given)
+@lru_cache(maxsize=256)
+def _is_identity(claim: Relation, given: tuple[Fact, ...]) -> bool | None:
+    """Most links of a chain hold without the equations that come with them, and those are slow to meet."""
+    try:
+        with ctx.workprec(PRECISION):
+            search = Search(problem_of(claim, given), claim, Budget(PIECE_WORK, GLANCING_WORK))
+            return bool((found := search.find(_FIRST, 2, partial(judge, claim=claim))) and found[1].holds)
+    except (Unsupported, ShapeError, RecursionError):
+        return None
+
+
+def _guarded(run: Callable[[], Trial | None]) -> Trial | None:
+    try:
+        with ctx.workprec(PRECISION):
+            return run()
+    except Unsupported as limit:
+        return Trial("unsupported", str(limit))
+    except ShapeError:
+        return Trial("unsupported", "the shapes do not fit")
+    except RecursionError:
+        return Trial("unsupported", "it is nested too deeply to evaluate")
 
 
 class _Run:
-    """A trial that can be paused, so that it does not repeat the work of a probe."""
+    """A trial that pauses after its first sample."""
 
     def __init__(self, claim: Relation, given: tuple[Fact, ...]) -> None:
         self._claim, self._given = claim, given
         self._held: list[Point] = []
-        self._costly = False
-        self._stages = self._sample()
-        self._seen: list[Trial | None] = []
+        self._costly = self._closed = False  # closed: there is nothing to draw
+        self._undecided = self._misses = 0
+        self._early = _guarded(partial(self._start, Budget(PIECE_WORK, GLANCING_WORK)))
+        self.glance = False if self._early and self._early.counterexample else bool(self._held) or None
 
-    def glance(self) -> bool | None:
-        outcome = self._stage(0)
-        if not outcome and self._held and not self._costly and self._may_depend_on_signs():
-            outcome = self._stage(1)
-        return {"held": True, "failed": False}.get(outcome.status) if outcome else bool(self._held) or None
-
-    def _may_depend_on_signs(self) -> bool:
-        return "kinks" in self._problem.survey.features or bool(self._problem.premises.equations)
-
+    @cached_property
     def result(self) -> Trial:
-        return next(filter(None, map(self._stage, itertools.count())))
+        early = self._early
+        if early and early.reason == str(TooLarge()) and self._search.patience >= 0:
+            early = _guarded(partial(self._start, Budget(TRIAL_WORK)))
+        return early or _guarded(self._finish) or Trial("held", "", self._premises())
 
-    def _stage(self, number: int) -> Trial | None:
-        """The result, if it is known after one more kind of point."""
-        if number == len(self._seen):
-            try:
-                with ctx.workprec(PRECISION):
-                    self._seen.append(next(self._stages))
-            except Unsupported as limit:
-                self._seen.append(Trial("unsupported", str(limit)))
-            except ShapeError:
-                self._seen.append(Trial("unsupported", "the shapes do not fit"))
-            except RecursionError:
-                self._seen.append(Trial("unsupported", "it is nested too deeply to evaluate"))
-        return self._seen[number]
+    def _start(self, budget: Budget) -> Trial | None:
+        self._problem = problem_of(self._claim, self._given)
+        self._search = Search(self._problem, self._claim, budget)
+        failure = self._sample(_FIRST)
+        return failure and self._failure(*failure)
 
-    def _sample(self) -> Iterator[Trial | None]:
-        self._problem = Problem(self._claim, self._given)
-        search = Search(self._problem, self._claim)
-        undecided = misses = 0
+    def _sample(self, regime: Regime) -> tuple[Point, Verdict] | None:
+        """Take one more sample, and return it if the claim fails there."""
+        found = self._search.find(regime, ATTEMPTS, partial(judge, claim=self._claim))
+        if not found:
+            self._misses += 1
+            return None
+        point, verdict = found
+        self._costly |= verdict.scope.analyst.used
+        self._closed = not point.cells and "plus-minus" not in self._problem.survey.features
+        if verdict.holds is False:
+            return found
+        if verdict.holds:
+            self._held.append(point)
+        elif not regime.huge or "rounding" in self._problem.survey.features:
+            self._undecided += 1
+        return None
+
+    def _finish(self) -> Trial | None:
+        """None if the claim held."""
+        search, earned = self._search, False
+        search.budget.renew(TRIAL_WORK)
+        search.patience = PATIENCE
         for number, regime in enumerate(self._regimes()):
+            if self._closed or (self._misses == MAX_MISSES and not self._held):
+                break
+            if self._held and not earned:
+                search.budget.renew(FULL_WORK)
+                search.patience, earned = FULL_WORK, True
             if number == len(_USUAL) and self._is_enough():
-                search.budget.left = min(search.budget.left, FURTHER_WORK)
+                further = WIDER_WORK if self._claim.operator in _ORDERS else FURTHER_WORK
+                search.budget.left = min(search.budget.left, further)
             try:
-                found = search.find(regime, ATTEMPTS, lambda point: judge(point, self._claim))
+                failure = self._sample(regime)
             except Unsupported:
                 if number < len(_USUAL) or not self._is_enough():
                     raise
                 break
-            if found:
-                point, verdict = found
-                self._costly |= verdict.scope.analyst.used
-                if verdict.holds is False:
-                    yield self._failure(point, verdict)
-                undecided += not verdict.holds and (not regime.huge or "rounding" in self._problem.survey.features)
-                if verdict.holds:
-                    search.budget.left += 0 if self._held else FULL_WORK
-                    self._held.append(point)
-                if not point.cells and "plus-minus" not in self._problem.survey.features:
-                    break
-            elif (misses := misses + 1) == MAX_MISSES and not self._held:
-                break
-            yield None
-        yield self._conclusion(undecided)
+            if failure:
+                return self._failure(*failure)
+        return self._shortfall()
 
     def _failure(self, point: Point, verdict: Verdict) -> Trial:
         """A counterexample, if the failure is certain."""
@@ -153,8 +179,8 @@ class _Run:
         yield from _USUAL
         if not (self._costly and self._is_enough()):
             yield from _FURTHER
-        if survey.thresholds:
-            for scale in (3 * max(survey.thresholds), min(survey.thresholds) / 4):
+        if thresholds := thresholds_in([self._claim, *self._problem.premises.facts]):
+            for scale in (3 * max(thresholds), min(thresholds) / 4):
                 yield from (Regime(style, scale=rational(scale)) for style in ("positive", "negative", "signed"))
         if "kinks" in survey.features or any(point.branched for point in self._held) or len(self._held) < ENOUGH:
             yield from _THOROUGH[:2] if self._costly else _THOROUGH
@@ -162,8 +188,8 @@ class _Run:
             yield from _THOROUGH[:3] * KINK_ROUNDS
         if self._claim.operator in ("<", ">"):
             yield from [Regime("special")] * SPECIAL_SAMPLES
-        if self._claim.operator in "<≤>≥" and not self._costly:
-            around = Regime("signed", scale=rational(max(survey.thresholds, default=Fraction(2)) / 2), quick=True)
+        if self._claim.operator in _ORDERS and not self._costly:
+            around = Regime("signed", scale=rational(max(thresholds, default=Fraction(2)) / 2), quick=True)
             rounds = WIDE_SAMPLES // (1 + 4 * len(self._problem.premises.equations))
             yield from [Regime("wide", quick=True), around] * rounds
             for extreme in EXTREME_SCALES:
@@ -177,8 +203,8 @@ class _Run:
             return True
         return len(self._held) >= ENOUGH and any(point.regime.large for point in self._held)
 
-    def _conclusion(self, undecided: int) -> Trial:
-        if undecided > (0 if self._claim.operator in "<≤>≥" else len(self._held) // 2):
+    def _shortfall(self) -> Trial | None:
+        if self._undecided > (0 if self._claim.operator in _ORDERS else len(self._held) // 2):
             raise Unsupported("rounding leaves it open")
         if not self._is_enough():
             return Trial("no samples", "too few points were found that meet its premises and at which it is defined")
@@ -189,13 +215,18 @@ class _Run:
             raise Unsupported("it rests on an approximation")
         if premises.moments and not self._problem.space.is_general(self._problem.reach(self._claim)):
             raise Unsupported("the samples do not cover every way in which its random variables may be dependent")
-        return Trial("held", "", self._premises())
+        return None
 
     def _premises(self) -> tuple[Fact, ...]:
         """All but the definitions that nothing refers to, and the facts that the samples ignore."""
-        stated = [fact for fact in self._problem.facts if not isinstance(fact, Definition)]
+        stated = [fact for fact in self._problem.premises.facts if not isinstance(fact, Definition)]
         reached = self._problem.reach(self._claim).union(*map(self._problem.reach, stated))
         used = (
-            fact for fact in self._problem.facts if not isinstance(fact, Definition) or symbol_of(fact.head) in reached
+            fact
+            for fact in self._problem.premises.facts
+            if not isinstance(fact, Definition) or symbol_of(fact.head) in reached
         )
         return tuple(fact for fact in used if fact not in self._problem.premises.unhandled)
+
+
+_run_of = lru_cache(maxsize=256)(_Run)
