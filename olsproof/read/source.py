@@ -25,6 +25,7 @@ FORMATS = {
 # Text that is valid in one of these is so by no accident. GB2312 is the part of GBK that is in everyday use.
 _CERTAIN = frozenset(("ascii", "utf_8", "utf_16", "utf_32", "gb2312"))
 _ENCODINGS = sorted({*_CERTAIN, "gb18030", "cp1252"})
+_SUPERSETS = {"ascii": "utf_8", "gb2312": "gb18030"}
 _LEAST_CHINESE = 0.02  # of its bytes; an accented letter and the next one also make a character of GBK
 BOM = "\ufeff"
 # Loading this name gives the names of the LaTeX files in its folder, so that a cache can depend on that list too.
@@ -112,12 +113,13 @@ def decode(path: str, data: bytes) -> File:
     # Formulas look like noise to the library, so no amount of it rules an encoding out.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=_doubt, default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise ReadError("not a text file")
-    encoding = match.encoding.replace("ascii", "utf_8")  # a fix may need more than ASCII
-    if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
-        encoding += "_le" if data.startswith(b"\xff") else "_be"
-    return File(path, data, BOM + text.removeprefix(BOM) if match.bom else text, encoding)
+    if match is not None:
+        encoding = _SUPERSETS.get(match.encoding, match.encoding)
+        if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
+            encoding += "_le" if data.startswith(b"\xff") else "_be"
+        if "\0" not in (text := data.decode(encoding, errors="replace")):
+            return File(path, data, text, encoding)
+    raise ReadError("not a text file")
 
 
 def _doubt(match: CharsetMatch) -> tuple[bool, bool, bool, float]:

@@ -102,7 +102,7 @@ def test_bad_paths_get_a_clear_message(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("rare", "encoding"), [("Hölder", "cp1252"), ("$2×n$", "cp1252"), ("设", "gbk"), ("$a＝b$", "gbk"), ("é", "utf-8")]
+    ("rare", "encoding"), [("Hölder", "cp1252"), ("$2×n$", "cp1252"), ("设", "gbk"), ("$a·b$", "gbk"), ("é", "utf-8")]
 )
 def test_a_few_rare_characters_in_a_long_text_are_decoded(rare, encoding):
     filler = "Some plain words, and $a = b$ too.\n"
