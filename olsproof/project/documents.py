@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from olsproof.findings import Result
 from olsproof.project.files import Files
 from olsproof.project.settings import Settings, SettingsFinder
+from olsproof.read.document import Document
 from olsproof.read.reader import read_document, read_fact
 from olsproof.review import review_document
 
@@ -29,7 +31,14 @@ def verify_file(path: str | os.PathLike[str]) -> Result:
 
 def check_document(path: str, files: Files, settings: Settings) -> tuple[Result, tuple[str, ...]]:
     """The result, and the path of every file that it depends on."""
-    macros = dict(settings.macros)
-    document = read_document(files.file(path), macros, files.data)
-    facts = [read_fact(fact.margin + fact.text, macros, settings.file) for fact in settings.assume]
-    return review_document(document, facts), (path, *document.dependencies)
+    document = read_in_project(path, files, settings)
+    return review_in_project(document, settings), (path, *document.dependencies)
+
+
+def read_in_project(path: str, files: Files, settings: Settings) -> Document:
+    return read_document(files.file(path), dict(settings.macros), files.data)
+
+
+def review_in_project(document: Document, settings: Settings, pause: Callable[[], None] = lambda: None) -> Result:
+    facts = [read_fact(fact.margin + fact.text, dict(settings.macros), settings.file) for fact in settings.assume]
+    return review_document(document, facts, pause)

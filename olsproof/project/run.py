@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from olsproof.findings import Edit, Finding, Problem, Result, Span, Verdict
 from olsproof.project.files import Files
+from olsproof.project.settings import SettingsError
+from olsproof.read.limits import ReadError
 
 UNREADABLE = "unreadable-file"
 NOT_WRITTEN = "fix-not-written"
@@ -76,6 +78,12 @@ def certain_edits(step: Finding) -> tuple[Edit, ...]:
 def failed(path: str, rule: str, message: str) -> Result:
     """The result of a file that could not be checked at all."""
     return Result(path, (), (Problem(Span(path, 1, 1, 1, 1), rule, message, error=True),))
+
+
+def stopped_by(error: Exception, path: str) -> Result:
+    if isinstance(error, ReadError | SettingsError):
+        return failed(path, UNREADABLE, str(error))
+    return failed(path, INTERNAL_ERROR, f"olsproof failed on this file: {error!r}")
 
 
 def is_derivation(path: str | PurePath) -> bool:

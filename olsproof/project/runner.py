@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from olsproof.findings import Result
 from olsproof.project.files import Content, Files, Inputs
 from olsproof.project.includes import each_step_once
-from olsproof.project.run import INTERNAL_ERROR, UNREADABLE, Run, failed, is_derivation
+from olsproof.project.run import INTERNAL_ERROR, Run, failed, is_derivation, stopped_by
 from olsproof.project.settings import Settings, SettingsFinder
 from olsproof.read.limits import ReadError
 
@@ -91,7 +91,7 @@ class Runner:
         try:
             content = self.files.content(path)
         except ReadError as error:
-            self._checked[path] = _failed(path, UNREADABLE, str(error))
+            self._checked[path] = _Checked((stopped_by(error, path),), {})
             return None
         settings = self._finder.for_file(path)
         if is_derivation(path):  # it can import anything, so it is never cached
@@ -115,7 +115,8 @@ def _carry_out(jobs: list[_Job], most_workers: int | None) -> Generator[tuple[_J
 
     longest_first = sorted(jobs, key=lambda job: -job.cost)
     for job, checked in in_parallel(_check, longest_first, workers):
-        yield job, checked or _failed(job.path, INTERNAL_ERROR, "the process that checked this file died")
+        died = failed(job.path, INTERNAL_ERROR, "the process that checked this file died")
+        yield job, checked or _Checked((died,), {})
 
 
 def _check(job: _Job) -> _Checked:
@@ -129,15 +130,9 @@ def _check(job: _Job) -> _Checked:
     files = Files(job.contents.items())
     try:
         result, read = check_document(job.path, files, job.settings)
-    except ReadError as error:
-        return _failed(job.path, UNREADABLE, str(error))
     except Exception as error:  # one file's crash must not lose the results of the others
-        return _failed(job.path, INTERNAL_ERROR, f"olsproof failed on this file: {error!r}")
+        return _Checked((stopped_by(error, job.path),), {})
     return _Checked((result,), files.states(read))
-
-
-def _failed(path: str, rule: str, message: str) -> _Checked:
-    return _Checked((failed(path, rule, message),), {})
 
 
 def _result(subject: Result | DerivationRecord) -> Result:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from olsproof.findings import Result
 from olsproof.read.document import Comment, Document, Maths, Prose
@@ -14,13 +14,18 @@ from olsproof.review.walk import Walk
 __all__ = ["review_document"]
 
 
-def review_document(document: Document, facts: Sequence[Sequence[Prose | Maths]] = ()) -> Result:
-    """The verdict on each step of a document. `facts` are those that the whole project assumes."""
+def review_document(
+    document: Document, facts: Sequence[Sequence[Prose | Maths]] = (), pause: Callable[[], None] = lambda: None
+) -> Result:
+    """The verdict on each step of a document. `facts` are those that the whole project assumes.
+
+    `pause` is called before each block is judged, and may raise to give the review up.
+    """
     if ignores_file(document.blocks, document.path):
         return Result(document.path, (), (), document.title)
     if not any(isinstance(block, Maths | Comment) for block in document.blocks):
         return Result(document.path, (), document.problems, document.title)
     walk = Walk()
-    walk.through(survey(document.blocks, facts))
+    walk.through(survey(document.blocks, facts), pause)
     steps, problems = obey(document.blocks, in_document_order(walk.findings))
     return Result(document.path, tuple(steps), (*document.problems, *walk.problems, *problems), document.title)

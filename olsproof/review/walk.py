@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from olsproof.findings import Finding, Problem, Span
@@ -40,9 +40,10 @@ class Walk:
         self._after_display = False  # no words have come since the last displayed relation
         self._settled: dict[Span, Finding] = {}
 
-    def through(self, stops: Sequence[Stop]) -> None:
+    def through(self, stops: Sequence[Stop], pause: Callable[[], None]) -> None:
         grants: dict[Span, Grant] = {}
         for stop in reading_order(stops):
+            pause()
             entries, findings = len(self._ledger.entries), len(self.findings)
             self._visit(stop)
             if source := stop.granted_by:

@@ -1,10 +1,18 @@
 """A real client talks to `olsproof server` over its standard streams."""
 
 import asyncio
+import json
+import random
 import sys
+import threading
 
+import pytest
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
+from pygls.workspace import TextDocument
+
+from olsproof.review import walk
+from olsproof.server.checks import Checks
 
 LINE = "平方 😀 $(a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2$"
 TEXT = f"# Squares \u2028 and \f more\r\n\r\n{LINE}\r\n"
@@ -28,6 +36,7 @@ class Editor(LanguageClient):
 
         @self.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def keep(params):
+            self.shown = params.diagnostics
             self.published.put_nowait(params.diagnostics)
 
     async def open(self, path, text):
@@ -40,6 +49,13 @@ class Editor(LanguageClient):
         document = lsp.VersionedTextDocumentIdentifier(2, path.as_uri())
         self.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
         return await self.published.get()
+
+    async def settled(self, path):
+        """A hover is answered only after the whole check."""
+        document = lsp.TextDocumentIdentifier(path.as_uri())
+        await self.text_document_hover_async(lsp.HoverParams(document, lsp.Position(0, 0)))
+        self.published = asyncio.Queue()
+        return self.shown
 
 
 async def edit_a_note(editor, project):
@@ -70,18 +86,135 @@ async def open_code_and_bad_settings(editor, project):
     assert "did you mean `exclude`" in complaint.message
 
 
-def test_a_session_in_an_editor(project):
+def in_an_editor(*scenes):
     async def session():
         editor = Editor()
         await editor.start_io(sys.executable, "-m", "olsproof", "server")
         await editor.initialize_async(lsp.InitializeParams(capabilities=lsp.ClientCapabilities()))
         editor.initialized(lsp.InitializedParams())
         try:
-            await asyncio.wait_for(edit_a_note(editor, project), 60)
-            await asyncio.wait_for(open_code_and_bad_settings(editor, project), 60)
+            for scene in scenes:
+                await asyncio.wait_for(scene(editor), 120)
         finally:
             await editor.shutdown_async(None)
             editor.exit(None)
             await editor.stop()
 
     asyncio.run(session())
+
+
+def test_a_session_in_an_editor(project):
+    in_an_editor(
+        lambda editor: edit_a_note(editor, project), lambda editor: open_code_and_bad_settings(editor, project)
+    )
+
+
+PARAGRAPHS = [
+    "Let $A$ be a symmetric matrix.",
+    "$$(A + A)^T = A^T + A^T = 2A$$",
+    r"Define $L = \sum_{i=1}^n (y_i - c)^2$.",
+    r"$$\frac{\partial L}{\partial c} = -2 \sum_{i=1}^n (y_i - c) = -2 \sum_{i=1}^n y_i + 2nc$$",
+    "## Next",
+    "Let $k = 3$.",
+    r"$$k (k + 1) = 3 \cdot 4 = 12$$",
+    "$$(p + q)^2 = (p + q)(p + q) = p^2 + 2pq + q^2$$",
+]
+FILLER = "\n\nMore words." * 80
+CHANGES = [("+", "-"), ("2", "3"), ("= 3", "= 5"), ("symmetric", "square"), ("y_i", "y"), ("Let", "Suppose wrongly")]
+
+
+def revisions(chance, count):
+    """Each text is the one before it with a few paragraphs changed, and one moved."""
+    paragraphs = list(PARAGRAPHS)
+    for _ in range(count):
+        for _ in range(3):
+            place = chance.randrange(len(paragraphs))
+            changes = [change for change in CHANGES if change[0] in paragraphs[place]] or [("", " ")]
+            paragraphs[place] = paragraphs[place].replace(*chance.choice(changes), 1)
+        paragraphs.insert(chance.randrange(len(paragraphs)), paragraphs.pop(chance.randrange(len(paragraphs))))
+        yield "\n\n".join(paragraphs)
+
+
+@pytest.mark.parametrize("ending", ["", FILLER], ids=["short", "long enough for previews"])
+def test_after_any_edits_the_findings_are_those_of_a_fresh_run(project, ending):
+    path, verdicts = project.folder / "note.md", set()
+    document = lsp.TextDocumentIdentifier(path.as_uri())
+
+    async def revise(editor):
+        await editor.open(path, "\n\n".join(PARAGRAPHS) + ending)
+        for text in revisions(random.Random(len(ending)), 4):
+            await editor.change(path, text + ending)
+            diagnostics = await editor.settled(path)
+            path.write_text(text + ending)
+            fresh = project.python("-m", "olsproof", "verify", "--no-cache", "--format", "json")
+            steps = json.loads(fresh.stdout)["steps"]
+            failing = [(step["line"] - 1, step["message"]) for step in steps if step["fails"]]
+            assert [(each.range.start.line, each.message.splitlines()[0]) for each in diagnostics] == failing
+            for step in steps:
+                at = lsp.Position(step["end_line"] - 1, step["end_column"] - 2)
+                hover = await editor.text_document_hover_async(lsp.HoverParams(document, at))
+                assert hover.contents.value.splitlines()[0] == f"{step['verdict']}: {step['message']}"
+                verdicts.add(step["verdict"])
+
+    in_an_editor(revise)
+    assert verdicts >= {"proved", "refuted", "assumed"}
+
+
+def answers(project, before, after):
+    """The lines of the diagnostics in each answer to an edit."""
+    published = []
+
+    async def edit():
+        checks, uri = Checks(), (project.folder / "note.md").as_uri()
+        for text in (before, after):
+            published.clear()
+            checks.start(TextDocument(uri, text), published.append)
+            await checks.outcome(uri)
+
+    asyncio.run(edit())
+    return [[diagnostic.range.start.line for diagnostic in answer] for answer in published]
+
+
+def test_a_preview_that_is_right_is_the_only_answer(project):
+    other = project.slip.replace("b", "c")
+    before, after = (f"{start}{FILLER}\n\n{other}" for start in (project.sound, f"\n\n{project.slip}"))
+    assert answers(project, before, after) == [[5, 172]]
+
+
+def test_a_preview_heeds_a_region_that_is_ignored(project):
+    region = f"<!-- olsproof: ignore-start -->\n{project.slip}{FILLER}\n\n%s{FILLER}\n<!-- olsproof: ignore-end -->"
+    assert answers(project, region % project.sound, region % project.slip) == [[]]
+
+
+def test_the_whole_check_corrects_what_a_preview_cannot_see(project):
+    before, after = (f"Let $k = {k}$.{FILLER}\n\n$$2k = k + k = 6$$" for k in (3, 4))
+    assert answers(project, before, after) == [[], [162]]
+
+
+def test_there_is_no_preview_of_a_step_that_rests_on_distant_lines(project):
+    before, after = (f"Let $k = 4$.{FILLER}\n\n$$2k = k + k = {value}$$" for value in (6, 7))
+    assert answers(project, before, after) == [[162]]
+
+
+def test_a_check_stops_when_a_newer_edit_arrives(project, monkeypatch):
+    begun, edited, visits, published = threading.Event(), threading.Event(), [], []
+    visit = walk.Walk._visit
+
+    def held(self, stop):
+        visits.append(stop.block.source.text)
+        begun.set()
+        edited.wait()
+        visit(self, stop)
+
+    async def type_twice():
+        checks, uri = Checks(), (project.folder / "note.md").as_uri()
+        checks.start(TextDocument(uri, project.slip * 5), published.append)
+        await asyncio.to_thread(begun.wait)
+        checks.start(TextDocument(uri, project.sound), published.append)
+        asyncio.get_running_loop().call_later(0.01, edited.set)
+        return await checks.outcome(uri)
+
+    monkeypatch.setattr(walk.Walk, "_visit", held)
+    latest = asyncio.run(type_twice())
+    assert (published, latest.diagnostics()) == ([[]], [])
+    assert visits.count(project.slip * 5) == 1

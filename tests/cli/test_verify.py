@@ -78,7 +78,7 @@ def test_unreadable_files_are_named_and_the_others_are_still_checked(project):
 
 def test_a_crash_on_one_file_loses_no_other_result(project, monkeypatch):
     review = documents.review_document
-    monkeypatch.setattr(documents, "review_document", lambda each, facts: review(each, facts) if each.blocks else 1 / 0)
+    monkeypatch.setattr(documents, "review_document", lambda each, *rest: review(each, *rest) if each.blocks else 1 / 0)
     project.write("empty.md", "")
     project.write("note.md", project.sound)
     done = project.verify()

@@ -1,39 +1,24 @@
-"""One version of an open document, checked, with its findings in the protocol's terms."""
+"""What a check found in an open document, in the protocol's terms."""
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
-
 from lsprotocol import types as lsp
-from pygls.workspace import TextDocument
+from pygls.workspace import PositionCodec
 
 from olsproof.findings import Finding, Span
 from olsproof.output.escaping import printable
 from olsproof.output.wording import Alert, alerts, described
-from olsproof.project.baseline import with_baseline
-from olsproof.project.discovery import is_excluded
-from olsproof.project.run import UNREADABLE, Run, failed, is_derivation
-from olsproof.project.runner import Runner
-from olsproof.project.settings import SettingsError, SettingsFinder
+from olsproof.project.run import Run
 
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
-# An unsaved buffer has no suffix to tell its format by.
-_SUFFIXES = {"latex": ".tex", "tex": ".tex", "restructuredtext": ".rst", "rst": ".rst", "plaintext": ".txt"}
 
 
-class Buffer:
-    def __init__(self, document: TextDocument) -> None:
-        self.text = document.source
-        self._uri, self._codec = document.uri, document.position_codec
-        self._lines = re.split(r"\r\n?|\n", self.text)
-        self._path = document.path
-        if not Path(self._path).suffix:
-            self._path += _SUFFIXES.get(document.language_id or "", ".md")
-        run = _checked(self._path, self.text)
+class View:
+    def __init__(self, run: Run, path: str, uri: str, lines: list[str], codec: PositionCodec) -> None:
+        self._path, self._uri, self._lines, self._codec = path, uri, lines, codec
         self._steps = [step for step in run.steps() if step.span.path == self._path]
         found = (alert for result in run.results for alert in alerts(result, run))
-        self._alerts = [alert for alert in found if alert.span.path == self._path]
+        self._alerts = sorted((alert for alert in found if alert.span.path == path), key=lambda alert: alert.span[1:3])
 
     def diagnostics(self) -> list[lsp.Diagnostic]:
         return [self._diagnostic(alert) for alert in self._alerts]
@@ -81,19 +66,6 @@ class Buffer:
     def _range(self, span: Span) -> lsp.Range:
         start, end = lsp.Position(span.line - 1, span.column - 1), lsp.Position(span.end_line - 1, span.end_column - 1)
         return self._codec.range_to_client_units(self._lines, lsp.Range(start, end))
-
-
-def _checked(path: str, text: str) -> Run:
-    """Settings are read anew each time, so a change to them needs no restart. No code is ever run."""
-    finder = SettingsFinder()
-    runner = Runner(finder, cached=False)
-    runner.files.replace(path, text)
-    try:
-        # A notebook's positions count within cells, which its JSON text does not show.
-        skipped = is_derivation(path) or path.lower().endswith(".ipynb") or is_excluded(path, finder)
-        return with_baseline(runner.run([] if skipped else [path]), finder)
-    except SettingsError as error:
-        return Run((failed(path, UNREADABLE, str(error)),), runner.files)
 
 
 def _account(step: Finding) -> str:
