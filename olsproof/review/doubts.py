@@ -13,7 +13,7 @@ from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
 from olsproof.review.places import cite
 from olsproof.review.support import facts_of, is_about_unknown_function
 from olsproof.review.trials import other_readings
-from olsproof.terms import Definition, Fact, Relation, subterms
+from olsproof.terms import Definition, Fact, Relation, Var, free_variables, subterms
 
 QUICK_DOUBTS = 2
 
@@ -42,7 +42,21 @@ def held_in_doubt(case: Case, thorough: bool) -> Gap | None:
     values = [entry for entry in reversed(doubts) if entry.kind == "value"]
     groups = [[entry] for entry in doubts] + [values] * (len(values) > 1)
     rescuer = next((group for group in groups[: None if thorough else QUICK_DOUBTS] if _rescued_by(case, group)), None)
-    return _doubt(case, rescuer[-1]) if rescuer else _one_solution(case)
+    return _doubt(case, rescuer[-1]) if rescuer else _lost_definition(case) or _one_solution(case)
+
+
+def _lost_definition(case: Case) -> Gap | None:
+    """The definition of one of its symbols was refuted, so what the symbol means is not known."""
+    ledger = case.ledger
+    reach = ledger.reach(case.claim)
+    for entry in ledger.relations_on(reach, lambda entry: entry.standing == "refuted" and not entry.roots):
+        head = entry.fact.left if isinstance(entry.fact, Relation) else None
+        if isinstance(head, Var) and head in reach and not (ledger.meaning_of(head) or case.has_convention(head)):
+            is_loose = any(free.sort == "integer" for free in free_variables(entry.fact) - free_variables(head))
+            if is_loose and not case.repeats_slip:
+                place = cite(entry, case.step.span)
+                return Gap("after-slip", f"this needs {text(head)}, whose definition in {place} is refuted", (), entry)
+    return None
 
 
 def _is_no_excuse(entry: Entry, case: Case) -> bool:

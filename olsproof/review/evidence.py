@@ -39,6 +39,12 @@ def evidence_in(case: Case) -> Evidence | None:
     return next((evidence for evidence in EVIDENCE if evidence.applies(case)), None)
 
 
+def families(case: Case) -> tuple[set[str], set[str]]:
+    """The unknowns of each side, with x₁ and xᵢ as one."""
+    left, right = ({label.partition("_")[0] for label in side} for side in case.unknowns)
+    return left, right
+
+
 def _shapes_clash(case: Case) -> bool:
     """The shapes of functions, of members of a family and of supposed scalars are only guesses."""
     clash = case.trial.main.outcome.clash
@@ -103,7 +109,7 @@ def _is_proportional(case: Case) -> bool:
 def _rescaled(case: Case) -> bool:
     """One side is a fixed multiple of the other. As an equation that would say that both are zero."""
     claim = case.claim
-    left, right = ({label.partition("_")[0] for label in side} for side in case.unknowns)
+    left, right = families(case)
     if claim.operator != "=" or (case.opens and case.definition) or not right or not right <= left:
         return False
     if (case.opens and left != right) or _has_opaque_function(case) or not case.reading.refutable:
@@ -130,6 +136,16 @@ def _solved(case: Case) -> bool:
     if case.definition and case.ledger.meaning_of(case.definition.head):
         return False
     return solved_for and case.said_to_follow and case.has_only_known_symbols and not _has_opaque_function(case)
+
+
+def _rearranged(case: Case) -> bool:
+    """An equation in one unknown is said to follow from another, which leaves that unknown no freedom."""
+    own = case.unknowns[0] | case.unknowns[1]
+    if not (case.opens and case.said_to_follow and case.claim.operator == "=" and len(own) == 1) or case.definition:
+        return False
+    source = next(iter(case.sources), None)
+    is_plain = not any(map(is_operation, subterms(case.claim))) and not _has_opaque_function(case)
+    return is_plain and source is not None and case.is_near(source) and quantities_in(source.fact) == own
 
 
 def _same_symbols(case: Case) -> bool:
@@ -161,6 +177,7 @@ EVIDENCE = (
     Evidence("false-step", "the derivative of this is not the integrand", _antiderivative),
     Evidence("false-step", "this differs from the definition", _rewritten),
     Evidence("wrong-solution", "this does not solve the equations before it", _solved),
+    Evidence("false-step", "this does not follow from the equation before it", _rearranged),
     Evidence("false-step", "this step changes the value", _same_symbols),
     Evidence("false-step", "the two sides differ by a constant factor", _rescaled),
 )

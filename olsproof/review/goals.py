@@ -15,6 +15,7 @@ from olsproof.review.evidence import Slip
 from olsproof.review.gaps import Gap
 from olsproof.review.ledger import Entry, Ledger, Standing
 from olsproof.review.mentions import Head, heads_in, may_be_same
+from olsproof.review.restating import miscopied_claim
 from olsproof.review.steps import Step
 from olsproof.review.verdicts import judge
 from olsproof.terms import Definition
@@ -77,10 +78,17 @@ class Goals:
                 and not any(_assumes(entry, case) for entry in main.rests_on)
             ):
                 yield diagnostics.held(step, main)
-            elif not case.trial.holds and isinstance(ruling := judge(case), Slip):
+            elif not case.trial.holds and (slip := _slip_in(case)):
                 goal.standing = "refuted"
-                yield diagnostics.refuted(case, ruling)
+                yield diagnostics.refuted(case, slip)
         self._ledger.retire(goal for goal in goals if not isinstance(goal.fact, Definition))
+
+
+def _slip_in(goal: Case) -> Slip | None:
+    ruling = judge(goal)
+    if isinstance(ruling, Slip):
+        return ruling
+    return miscopied_claim(goal) if ruling.rule in ("not-derived", "out-of-reach", "needs-fact") else None
 
 
 def _assumes(entry: Entry, case: Case) -> bool:

@@ -22,7 +22,7 @@ from olsproof.review.mentions import (
 )
 from olsproof.review.steps import INEQUALITIES, ON_PURPOSE, STATED
 from olsproof.review.suspicion import may_be_solved
-from olsproof.terms import ZERO, Add, Definition, Mul, Num, Var, subterms
+from olsproof.terms import PLUS_MINUS, ZERO, Add, Definition, Mul, Num, Var, subterms
 
 
 class Role(NamedTuple):
@@ -148,9 +148,8 @@ def _new_value(case: Case) -> Role | None:
     ):
         return Role("definition", definition)
     closed = not unknowns(definition.head, case.trial.main.given)
-    solved = (
-        not meaning and case.ledger.equations_on(definition.head) and (case.said_to_follow or case.step.line.adjacent)
-    )
+    is_result = case.said_to_follow or case.step.line.adjacent or PLUS_MINUS in subterms(definition.body)
+    solved = not meaning and case.ledger.equations_on(definition.head) and is_result
     return None if closed or solved else Role("definition", definition)
 
 
@@ -227,5 +226,6 @@ def _could_be_algebra(case: Case) -> bool:
         return True
     if case.definition or case.step.line.leads_on or case.step.statement.system:
         return False
-    one_unknown = len(case.unknowns[0]) == 1 and not is_operation(case.claim.left) and not case.said_to_follow
+    is_workable = any(map(is_operation, subterms(case.claim.left)))
+    one_unknown = len(case.unknowns[0]) == 1 and not is_workable and not case.said_to_follow
     return case.looks_like_identity and not one_unknown and (case.is_false or case.unknowns[0] == case.unknowns[1])

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from operator import eq
 
 from olsproof.interpret.vocabulary import FONTS
 from olsproof.read.tokens import Tokens
 from olsproof.repair import Repair
 from olsproof.review.case import Case
-from olsproof.review.evidence import Evidence
+from olsproof.review.evidence import Evidence, families
 from olsproof.review.mending import strays
-from olsproof.review.mentions import is_constant, is_operation, label_of
-from olsproof.terms import Add, Apply, Mul, Relation, Term, Var, children, subterms
+from olsproof.review.mentions import is_constant, is_operation, is_quantity, label_of
+from olsproof.terms import Add, Apply, Matrix, Mul, Relation, Term, Var, children, subterms
 
 SHORTER = 0.7  # of the size of the left side
 
 
 def may_be_algebra(case: Case) -> bool:
     """Whether a small edit that mended the step would show it to be a slip. The search for one is costly."""
-    if not case.opens or case.repeats_slip or case.looks_like_identity:
+    if not case.opens or case.repeats_slip or case.looks_like_identity or _works_out_entries(case):
         return True
     if not (case.step.continues or case.step.line.passage.maths.display):
         return False
@@ -35,7 +35,9 @@ def may_be_algebra(case: Case) -> bool:
 
 def is_near_miss(case: Case) -> bool:
     """Whether the sides have nearly the same symbols, so that a long search may well find an edit."""
-    left, right = case.unknowns
+    left, right = _quantities(case)
+    if _works_out_entries(case):
+        return True
     if case.opens and is_operation(case.claim.left) and left and left <= right:
         return case.step.line.passage.maths.display and not case.said_to_be_given  # terms are added and taken away
     if case.opens and isinstance(case.claim.left, Var) and case.has_only_known_symbols:
@@ -43,6 +45,19 @@ def is_near_miss(case: Case) -> bool:
     if not case.opens and left == right and _rewrites_an_argument(case.claim):
         return True
     return (not case.opens or case.looks_like_identity) and len(left ^ right) <= 1 and not _has_other_grounds(case)
+
+
+def _quantities(case: Case) -> tuple[frozenset[str], frozenset[str]]:
+    """The unknowns of each side. A count that is all that remains of the left side is no new symbol."""
+    left, right = case.unknowns
+    return left, right if any(map(is_quantity, case.ledger.reach(case.claim.right))) else right & left
+
+
+def _works_out_entries(case: Case) -> bool:
+    """Whether arithmetic on written-out matrices is equated to one such matrix in the same symbols."""
+    left, right = case.claim.left, case.claim.right
+    is_written = isinstance(right, Matrix) and sum(isinstance(part, Matrix) for part in subterms(left)) > 1
+    return is_written and eq(*families(case)) and not case.is_closed
 
 
 def _rewrites_an_argument(claim: Relation) -> bool:
@@ -55,9 +70,14 @@ def is_meant_as_algebra(case: Case, evidence: Evidence | None, repair: Repair | 
         return True
     if repair is None:
         return evidence is not None and _convinces_alone(case, evidence)
-    if is_innocent(case, repair):
+    if is_innocent(case, repair) or _is_of_one_number(case):
         return False
     return evidence is not None or _convinces(case, repair)
+
+
+def _is_of_one_number(case: Case) -> bool:
+    """The words give a reason, and an earlier link was no identity either: the one symbol has a particular value."""
+    return "reason" in case.cues and case.chain.standing == "doubtful" and len(case.unknowns[0] | case.unknowns[1]) == 1
 
 
 def is_innocent(case: Case, repair: Repair) -> bool:
@@ -116,7 +136,9 @@ def _convinces_alone(case: Case, evidence: Evidence) -> bool:
 
 def _convinces(case: Case, repair: Repair) -> bool:
     """Whether an edit is evidence by itself."""
-    if any(rule(case) for rule in _NO_EDIT_CONVINCES):
+    if _has_guessed_shapes(case) or _brings_in_a_function(case):
+        return False
+    if not (repair.strong and keeps_letters(repair)) and (_puts_in_other_symbols(case) or _puts_in_a_moment(case)):
         return False
     if _may_be_a_premise(case):
         return repair.strong and not case.said_to_be_given
@@ -145,7 +167,7 @@ def _brings_in_a_function(case: Case) -> bool:
 
 def _puts_in_other_symbols(case: Case) -> bool:
     """A known formula is written again for a special case."""
-    left, right = case.unknowns
+    left, right = _quantities(case)
     is_restated = case.opens and not (case.sources and isinstance(case.claim.left, Var))
     return (
         is_restated
@@ -162,12 +184,8 @@ def _puts_in_a_moment(case: Case) -> bool:
     return bool(random & left) and not random & right
 
 
-_NO_EDIT_CONVINCES: tuple[Callable[[Case], bool], ...] = (
-    _has_guessed_shapes,
-    _brings_in_a_function,
-    _puts_in_other_symbols,
-    _puts_in_a_moment,
-)
+def keeps_letters(repair: Repair) -> bool:
+    return all([*filter(str.isalpha, edit.old)] == [*filter(str.isalpha, edit.new)] for edit in repair.fix.edits)
 
 
 def _mends_guessed_shapes(case: Case, repair: Repair) -> bool:

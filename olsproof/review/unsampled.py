@@ -19,6 +19,7 @@ from olsproof.terms import Call, Covariance, Definition, Num, Relation, Term, ma
 
 _TENTH = Fraction(1, 10)
 _RECENT = 40  # entries of the ledger
+_FAR_FINER = 300
 _GROSS = Fraction(1, 8)  # of a result
 
 
@@ -33,10 +34,15 @@ def slip_beyond_samples(case: Case, gap: Gap) -> Slip | None:
 
 
 def _gross_arithmetic(case: Case, result: Num) -> Slip | None:
-    """Numbers such as 0.4 and 5.2 are nearly always exact. Taken as rounded, they would excuse almost any result."""
+    """Numbers such as 0.4 and 5.2 are nearly always exact. Taken as rounded, they would excuse almost any result.
+
+    So are those from which the author gets a result with far more digits.
+    """
     main = case.trial.main
     facts = (main.claim.left, *(fact.body for fact in main.given if isinstance(fact, Definition)))
-    coarse = {part for fact in facts for part in subterms(fact) if isinstance(part, Num) and part.slack == _TENTH}
+    decimals = {part for fact in facts for part in subterms(fact) if isinstance(part, Num) and part.slack}
+    is_precise = all(_steps(result) >= _FAR_FINER * _steps(part) for part in decimals)
+    coarse = {part for part in decimals if is_precise or part.slack == _TENTH}
     # One that was itself worked out may well be rounded.
     results = (entry.fact for entry in case.ledger.entries[-_RECENT:] if entry.kind == "value" and entry.roots)
     coarse -= {fact.body for fact in results if isinstance(fact, Definition)}
@@ -47,11 +53,16 @@ def _gross_arithmetic(case: Case, result: Num) -> Slip | None:
     if case.claim.operator not in ("=", "≈") or not coarse or is_justified(case):
         return None
     claim, given = replace(main.claim, left=exact(main.claim.left)), tuple(map_children(f, exact) for f in main.given)
-    rough = Num(result.value, max(result.slack, abs(result.value) * _GROSS))
+    rough = Num(result.value, max(result.slack, abs(result.value) * (_GROSS / 10 if is_precise else _GROSS)))
     if glance(replace(claim, right=rough), given) is not False:
         return None
     outcome = check(claim, given)
     return Slip(outcome, "wrong-arithmetic", "this arithmetic is wrong") if outcome.status == "false" else None
+
+
+def _steps(number: Num) -> Fraction:
+    """How many units of its last place a decimal has."""
+    return abs(number.value) / (number.slack or 1)
 
 
 def _defined_nowhere(case: Case) -> Slip | None:

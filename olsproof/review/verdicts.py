@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 
 from olsproof.checking import Outcome
-from olsproof.read.tokens import spell
+from olsproof.read.tokens import Tokens, spell
 from olsproof.repair import QUICK, THOROUGH, Repair
 from olsproof.review.case import Case
 from olsproof.review.claims import claim_of
@@ -17,19 +17,28 @@ from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
 from olsproof.review.indices import loose_index
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation
+from olsproof.review.restating import form_above
 from olsproof.review.steps import ON_PURPOSE
 from olsproof.review.support import stationary_conditions
-from olsproof.review.suspicion import is_meant_as_algebra, is_near_miss, may_be_algebra
+from olsproof.review.suspicion import is_meant_as_algebra, is_near_miss, keeps_letters, may_be_algebra
 from olsproof.review.unsampled import slip_beyond_samples
 from olsproof.terms import ZERO, subterms
 
 
 def judge(case: Case) -> Slip | Gap:
-    """The cheap questions come first: most false equations are settled before any edit is tried."""
     if (fault := loose_index(case)) and not case.cues & ON_PURPOSE and not case.step.caveat:
         return Slip(Outcome("false"), "wrong-index", fault)
     if _passes_through_zero(case):
-        return _against_first_side(case)
+        return _judged_against(case, case.chain.first) or NOT_DERIVED
+    ruling = _judged(case)
+    if isinstance(ruling, Gap) and ruling.rule in ("not-derived", "out-of-reach") and (above := form_above(case)):
+        slip = _judged_against(case, above)
+        return slip if slip and slip.repair else ruling
+    return ruling
+
+
+def _judged(case: Case) -> Slip | Gap:
+    """The cheap questions come first: most false equations are settled before any edit is tried."""
     if gap := not_shown_false(case):
         return slip_beyond_samples(case, gap) or gap
     evidence = evidence_in(case)
@@ -50,20 +59,18 @@ def judge(case: Case) -> Slip | Gap:
 
 def _passes_through_zero(case: Case) -> bool:
     """`f′(x) = 0 = …` works out the derivative after it has set it to zero."""
-    chain = case.chain
-    return (
-        chain.differentiates and chain.links == 1 and not chain.derived and case.claim.left == ZERO and not case.opens
-    )
+    is_second = not case.opens and case.chain.links == 1 and not case.chain.derived
+    return is_second and case.chain.differentiates and case.claim.left == ZERO
 
 
-def _against_first_side(case: Case) -> Slip | Gap:
-    chain = copy(case.chain)
+def _judged_against(case: Case, left: Tokens) -> Slip | None:
+    """The slip in a step if its left side is taken for another that is said to equal it."""
+    step, chain = case.step._replace(left=left), copy(case.chain)
     chain.editable = False
-    whole = next(case.step.context.readings([chain.first])).sides[0]
-    chain.barred = stationary_conditions(case.ledger, whole)
-    direct = Case(case.step._replace(left=chain.first), chain, case.ledger, case.barred)
-    ruling = NOT_DERIVED if direct.trial.holds else judge(direct)
-    return ruling._replace(shown=direct.claim) if isinstance(ruling, Slip) else ruling
+    chain.barred = stationary_conditions(case.ledger, step.context.term(left))
+    direct = Case(step, chain, case.ledger, case.barred)
+    ruling = None if direct.trial.holds else _judged(direct)
+    return ruling._replace(shown=direct.claim) if isinstance(ruling, Slip) else None
 
 
 def slip_in_premise(case: Case) -> Slip | None:
@@ -114,9 +121,4 @@ def _outweighs(repair: Repair, evidence: Evidence | None, doubt: Gap) -> bool:
     if doubt.rule == "circular":
         return repair.strong
     is_derived = doubt.rule == "needs-fact" and doubt.because is not None and doubt.because.kind == "result"
-    keeps_letters = all(_letters(edit.old) == _letters(edit.new) for edit in repair.fix.edits)
-    return bool(evidence) and is_derived and keeps_letters and repair.rule != "wrong-power"
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
+    return bool(evidence) and is_derived and keeps_letters(repair) and repair.rule != "wrong-power"

@@ -50,6 +50,18 @@ TWINS = {
         r"$$ p(u \mid c) \propto u^c (1 - u)^2 u^3 \propto u^{c + 3} (1 - u)^2 $$",
         r"$$ p(u \mid c) \propto u^c (1 - u)^2 u^3 \propto u^{3c} (1 - u)^5 $$",
     ),
+    "a rearranged equation": (
+        r"We solve $7u - 4 = 2u + 6$, so $5u = 10$.",
+        r"We solve $7u - 4 = 2u + 6$, so $5u = 2$.",
+    ),
+    "a result with far more digits than its inputs": (
+        r"We get $500 \cdot 1.03^{12} = 712.88$.",
+        r"We get $500 \cdot 1.03^{12} = 731.88$.",
+    ),
+    "a number with a property of its own": (
+        r"By the recurrence, $$ u^3 = u \cdot u^2 = u (u + 3) = 2u + 3 $$",
+        r"$$ u^5 = u^2 u^3 = u^6 $$",
+    ),
 }
 
 

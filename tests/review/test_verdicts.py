@@ -74,3 +74,27 @@ def test_a_hessian_may_be_symmetric(review):
     )
     assert review(text).ok
     assert not review(text.replace("+ 2 u", "- 2 u")).ok
+
+
+THEOREM = r"""**Theorem.** For a random $U$ with density $h$, $$ E[U^2] = \frac{c + 2}{@} . $$
+
+**Proof.** By a table of integrals, $$ E[U^2] = \frac{c^2 + 2c}{3ck} = \frac{c + 2}{3k} . $$"""
+
+
+def test_a_theorem_must_agree_with_the_end_of_its_proof(review):
+    assert review(THEOREM.replace("@", "3k")).ok
+    assert review(THEOREM.replace("@", "3k^2")).steps[0].verdict == "refuted"
+
+
+ROWS = r"""By a table of integrals, we obtain $$ \begin{aligned} \int h(u) du &= c (k + 2) - 2k \\
+\int h(u) du &= ck @ 2 (c - k) \end{aligned} $$"""
+
+
+def test_a_row_is_compared_with_the_row_above(review):
+    assert review(ROWS.replace("@", "+")).ok
+    assert review(ROWS.replace("@", "-")).steps[-1].rule == "wrong-sign"
+
+
+def test_a_refuted_definition_causes_no_second_report(verdicts):
+    text = r"Put $$ M = \sum_{j=1}^m c_i . $$ Then $$ r = 2 \sum_{j=1}^m c_j + M = 3 \sum_{j=1}^m c_j $$"
+    assert verdicts(text) == "refuted assumed unchecked"
