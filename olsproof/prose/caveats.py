@@ -44,9 +44,9 @@ _LONGEST_ASIDE = 6  # tokens, as in "a penalty with $\lambda > 0$"
 class Watch:
     """Follows the sentences of one document, and collects caveats by the place of their formula."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_decimal_comma: bool) -> None:
         self.caveats: dict[int, tuple[Caveat, ...]] = {}
-        self._notations: dict[str, Reach] = {}
+        self._notations: dict[str, Reach] = {"dotted thousands": "document"} if has_decimal_comma else {}
         self._objects: dict[str, str] = {}  # what each letter was last said to be
         self._bars: dict[str, Caveat] = {}
         self._defined: set[str] = set()  # the symbols that a formula explains
@@ -144,7 +144,7 @@ class Watch:
                 caveats = [*self._in_force(), *[SCALED] * scaled, *[ROUGH] * rough]
                 if caveats:
                     self.caveats[phrase.place] = tuple(sorted(caveats, key=lambda caveat: not caveat.bars_proof))
-                if phrase.maths and len(phrase.maths.tokens) > _LONGEST_ASIDE:
+                if phrase.maths and len(phrase.maths.tokens) > _LONGEST_ASIDE and not _is_preamble(phrases, position):
                     self._end("statement")
                     self._after_sum = any(token.text == r"\sum" for token in phrase.maths.tokens)
         self._notations = {name: reach for name, reach in self._notations.items() if reach != "sentence"}
@@ -158,9 +158,16 @@ class Watch:
                 yield other_objects(kind, letters)
 
 
+def _is_preamble(phrases: Sequence[Phrase], position: int) -> bool:
+    """As in "with $e = y - w x$," before a display."""
+    return any(later.maths and later.maths.display for later in phrases[position + 1 : position + 3])
+
+
 def _notations_in(sentence: Sentence) -> Iterator[str]:
     if sentence.says("throughout") and _name_other_norm(sentence.phrases):
         yield "norm"
+    if sentence.says("argument") and sentence.says("other parameter", "standard deviation") and not sentence.formulas:
+        yield "parameters"
     if sentence.says("base") and _names_other_base(sentence):
         yield "other base"
     for phrase in sentence.phrases:

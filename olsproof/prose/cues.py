@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import cast, get_args
 
 from olsproof.prose.records import Cue, Turn
 from olsproof.prose.sentences import Phrase, Sentence, any_means
+from olsproof.prose.stances import disowns, frame_of, stances
 
 CUES = frozenset(get_args(Cue))
 # One role word replaces another: in "let a = b, so c = d" the second formula is no definition.
@@ -16,7 +18,7 @@ _PREMISES = frozenset(("definition", "assumption", "conditional"))
 # These speak of one statement, and lapse when the sentence goes on to draw a conclusion from it.
 _OF_ONE_STATEMENT = frozenset(("equation", "set to zero", "update", "hypothesis", "redefinition", "solving"))
 # These hold for the formulas before them in the sentence too.
-_OF_WHOLE_SENTENCE = frozenset(("reason", "no solution", "up to a constant", "quiz", "all reals"))
+_OF_WHOLE_SENTENCE = frozenset(("reason", "no solution", "up to a constant", "quiz", "all reals", "scaled"))
 # A sentence with no statement of its own hands these to the formulas that follow it.
 _ANNOUNCING = CUES - {"conditional", "special case", "definition", "assumption", "no solution", "reason", "explanation"}
 _BOUNDS = ("<", ">", r"\le", r"\ge")
@@ -44,9 +46,13 @@ class Voice:
         said = sentence.meanings | {"reason"} if _argues_in_words(sentence.phrases) else sentence.meanings
         if _speaks_of_all_reals(sentence.phrases):
             said = said | {"all reals"}
+        if _speaks_of_a_scale(sentence):
+            said = said | {"scaled"}
         for phrase, cues in zip(sentence.phrases, in_force, strict=True):
             if phrase.maths:
                 self.cues[phrase.place] |= cues | (said & _OF_WHOLE_SENTENCE)
+        for place, stance in stances(sentence, in_force):
+            self.cues[place].add(stance)
         # "If this does not hold" passes no verdict.
         verdicts = (cues for phrase, cues in zip(sentence.phrases, in_force, strict=True) if phrase.means("was wrong"))
         self._look_back(sentence, said - {"was wrong"} if all("conditional" in cues for cues in verdicts) else said)
@@ -153,6 +159,8 @@ class Voice:
             supposing = [place for place, old in enumerate(argument) if old.says("assumption", "conditional")]
             self._mark(_formulas(argument[supposing[-1] if supposing else -2 :]), "contradiction")
             self._passage.discard("contradiction")
+        if disowns(sentence):
+            self._mark(_formulas(previous), "denied")
         if not any(phrase.is_statement for phrase in sentence.phrases):
             for cue in sentence.meanings & {"reason", "no solution", "up to a constant"}:
                 self._mark(_formulas(previous), cue)
@@ -197,6 +205,10 @@ def _turns_of(sentence: Sentence) -> list[tuple[int, str]]:
     said = [(phrase.place, turn) for phrase in sentence.phrases if phrase.meanings for turn in phrase.named("turn:")]
     # "And 0 otherwise" opens no case.
     turns = [(place, turn) for place, turn in said if turn != "case" or any_means(sentence.phrases[:2], "turn:case")]
+    if sentence.heading and sentence.says("contrast", "scene"):
+        turns.append((sentence.place, "general" if sentence.says("contrast") else "scene"))
+    elif frame_of(sentence):
+        turns.append((sentence.place, "shift"))
     return [(sentence.place, label) for label in _labels(sentence)] + turns
 
 
@@ -213,8 +225,17 @@ def _speaks_of_all_reals(phrases: Sequence[Phrase]) -> bool:
     is_bounded = any(token.text in _BOUNDS for phrase in phrases if phrase.maths for token in phrase.maths.tokens)
     return not is_bounded and any(
         (phrase.means("arbitrary") or (phrase.means("aside") and phrase.means("assumption")))
-        and any_means(phrases[position + 1 : position + 3], "scalar")
+        and any_means(phrases[position + 1 : position + 3], "scalar", "real")
         for position, phrase in enumerate(phrases)
+    )
+
+
+def _speaks_of_a_scale(sentence: Sentence) -> bool:
+    """As in "per 1,000" and "in basis points". The "%" of "80%" is part of a number."""
+    pairs = pairwise(sentence.phrases) if sentence.says("scale", "per") else ()
+    return any(
+        (word.means("scale") and not before.text[0].isdigit()) or (before.means("per") and word.text.startswith("1"))
+        for before, word in pairs
     )
 
 

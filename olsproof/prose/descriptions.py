@@ -114,7 +114,8 @@ class Describer:
                 self._forget()
             self._link, self._governed = "is", False
         elif phrase.means("it"):
-            subjects = self._subjects or self._antecedent
+            is_some = self._means(position - 1, "of") and not self._means(position - 2, "the")  # "one of which"
+            subjects = [] if is_some else self._subjects or self._antecedent
             self._forget()
             self._subjects, self._governed = subjects, False
         elif phrase.means("with"):
@@ -268,7 +269,9 @@ class Describer:
     def _read_dependence(self, position: int) -> int:
         """Read "depends on the price $p$" or "changes over time", and say where it ends."""
         words = self._phrases[position + 1 : position + 1 + _MOST_UNKNOWN_WORDS]
-        start = position + 1 + len(list(takewhile(lambda word: word.meanings <= {"the", "parameter"}, words)))
+        start = (
+            position + 1 + len(list(takewhile(lambda word: word.meanings <= {"the", "article", "parameter"}, words)))
+        )
         group, end = (
             self._group(start) if self._is_symbol(start) and self._is_inline_list(start) else ([], position + 1)
         )

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from itertools import product
 
-_KANA, _HANGUL = "\u3041-\u30ff", "\uac00-\ud7a3"
-_CJK = f"\u3400-\u9fff{_KANA}{_HANGUL}"
+# Every script from the kana on is split into characters. Ranges that are written out there are slow to compile.
+_LETTER = r"(?:(?=[\x80-\u052f\u1e00-\u1fff])[^\W\d_])"
 # An abbreviation, a French elision, a word or number, a paragraph break or a list marker, or any other character.
 _WORD = re.compile(
-    rf"(?:[a-z]\.){{2,}}|i\.i\.d|(?:[cdjlns]|qu)'(?=\w|\s*$)|\d+(?:\.\d+)*|[^\W\d_{_CJK}]+(?:'[st]\b)?"
-    r"|\n\s*\n|[^\s\-‐–*_\[\]{}\"“”]",
-    re.IGNORECASE,
+    r"(?:[A-Za-z]\.){2,}|[Ii]\.[Ii]\.[Dd]|(?:[cdjlnsCDJLNS]|[Qq]u)'(?=\w|\s*$)|\d+(?:\.\d+)*"
+    rf"|(?:[A-Za-z]++|{_LETTER})++(?:'[st]\b)?|\n\s*\n|[^\s\-‐–*_\[\]{{}}\"“”]"
 )
-_HAS_CJK = re.compile(f"[{_CJK}]")
-_BRACKET = re.compile(r"[()]")
+_STEM = re.compile(r"[A-Za-z]+|.?")
 
 # Frequent words that tell the languages apart, so that only the tables in use are loaded.
 _TELLTALES = {
@@ -29,10 +28,10 @@ _TELLTALES = {
     "russian": "и в на что пусть тогда где для это если то не",
     "portuguese": "os é são seja sejam uma um do da com então onde temos não",
 }
-_SCRIPTS = {"chinese": "[\u3400-\u9fff]", "japanese": f"[{_KANA}]", "korean": f"[{_HANGUL}]"}
-_LANGUAGE_OF = {word: language for language, words in _TELLTALES.items() for word in words.split()}
+_SCRIPTS = {"chinese": ("\u3400", "\u9fff"), "japanese": ("\u3041", "\u30ff"), "korean": ("\uac00", "\ud7a3")}
 
 Meanings = frozenset[str]
+Words = tuple[str, ...]
 _NO_MEANINGS: Meanings = frozenset()
 
 
@@ -45,57 +44,82 @@ class Lexicon:
     """The phrases of some languages. A later language overrides an earlier one."""
 
     def __init__(self, languages: Sequence[str]) -> None:
-        self._meanings: dict[tuple[str, ...], Meanings] = {}
-        for language in languages:
-            self._meanings |= _phrases(language)
-        self._longest: dict[tuple[str, ...], int] = {}  # by the first two words
-        for phrase in self._meanings:
-            self._longest[phrase[:2]] = max(len(phrase), self._longest.get(phrase[:2], 0))
+        self.languages = languages
+        self._starting_with = lru_cache(maxsize=16384)(self._look_up)
 
     def match(self, words: Sequence[str], start: int) -> tuple[int, Meanings]:
         """The length and meanings of the longest phrase at `start`; an unknown word has no meanings."""
-        pair = tuple(words[start : start + 2])
-        for length in range(min(self._longest[pair], len(words) - start), 1, -1) if pair in self._longest else ():
-            meanings = self._meanings.get(tuple(words[start : start + length]))
-            if meanings:
-                return length, meanings
-        return 1, self._meanings.get(pair[:1], _NO_MEANINGS)
+        alone, longer = self._starting_with(words[start])
+        if longer and start + 1 < len(words):
+            for phrase, meanings in longer.get(words[start + 1], ()):
+                if len(phrase) == 2 or tuple(words[start : start + len(phrase)]) == phrase:
+                    return len(phrase), meanings
+        return 1, alone
+
+    def _look_up(self, word: str) -> tuple[Meanings, dict[str, list[tuple[Words, Meanings]]]]:
+        """The meanings of a word, and the phrases that it starts: by their second word, the longest first."""
+        phrases: dict[Words, Meanings] = {}
+        for language in self.languages:
+            phrases |= _phrases(language, word)
+        alone = phrases.pop((word,), _NO_MEANINGS)
+        longer: dict[str, list[tuple[Words, Meanings]]] = {}
+        for phrase in sorted(phrases, key=len, reverse=True):
+            longer.setdefault(phrase[1], []).append((phrase, phrases[phrase]))
+        return alone, longer
 
 
 def lexicon_for(words: Sequence[str]) -> Lexicon:
     """English, and beside it the languages that these lower-case words are in."""
-    counts = dict.fromkeys(_TELLTALES, 0)
-    for word in words:
-        if word in _LANGUAGE_OF:
-            counts[_LANGUAGE_OF[word]] += 1
-    languages = dict.fromkeys(("english", max(counts, key=counts.__getitem__)))
-    text = "".join(words)
-    scripts = [language for language, script in _SCRIPTS.items() if not text.isascii() and re.search(script, text)]
-    return _lexicon((*languages, *scripts))
+    counts = Counter(words)
+    likeliest = max(_TELLTALES, key=lambda language: sum(counts[word] for word in _TELLTALES[language].split()))
+    foreign = [word for word in counts if word >= "\u3041"]
+    scripts = [name for name, (first, last) in _SCRIPTS.items() if any(first <= word <= last for word in foreign)]
+    return _lexicon(tuple(dict.fromkeys(("english", likeliest, *scripts))))
 
 
 def is_cjk(text: str) -> bool:
-    return not text.isascii() and _HAS_CJK.search(text) is not None
+    return not text.isascii() and any(first <= text[0] <= last for first, last in _SCRIPTS.values())
 
 
-@cache
-def _lexicon(languages: tuple[str, ...]) -> Lexicon:
-    return Lexicon(languages)
+_lexicon = cache(Lexicon)
 
 
-@cache
-def _phrases(language: str) -> dict[tuple[str, ...], Meanings]:
-    table: dict[str, str] = import_module(f"{__package__}.languages.{language}").WORDS
-    phrases: dict[tuple[str, ...], Meanings] = {}
-    for key, patterns in table.items():
-        meanings = frozenset(key.split(", "))
-        for pattern in patterns.split(","):
-            for phrase in _spellings(pattern.strip()):
-                is_plain = phrase.isascii() and phrase.replace(" ", "").isalpha()  # most are, and split is quicker
-                words = tuple(phrase.split() if is_plain else _WORD.findall(phrase))
-                phrases[words] = phrases[words] | meanings if words in phrases else meanings
+def _phrases(language: str, word: str) -> dict[Words, Meanings]:
+    """Spelling out a whole table would cost more than to read a short note, so only these patterns are."""
+    index = _patterns_by_stem(language)
+    phrases: dict[Words, Meanings] = {}
+    for length in range(1, min(len(word), 24) + 1):
+        for pattern, meanings in index.get(word[:length], ()):
+            for phrase in _spellings(pattern):
+                if phrase[0] == word:
+                    phrases[phrase] = phrases[phrase] | meanings if phrase in phrases else meanings
     return phrases
 
 
-def _spellings(pattern: str) -> Iterator[str]:
-    return map("".join, product(*[part.split("|") for part in _BRACKET.split(pattern)]))
+@cache
+def _patterns_by_stem(language: str) -> dict[str, list[tuple[str, Meanings]]]:
+    table: dict[str, str] = import_module(f"{__package__}.languages.{language}").WORDS
+    index: dict[str, list[tuple[str, Meanings]]] = {}
+    for key, patterns in table.items():
+        meanings = frozenset(key.split(", "))
+        for pattern in patterns.split(","):
+            for opened in _opened(pattern.strip()):
+                stem = _STEM.match(opened)
+                index.setdefault(stem[0] if stem else "", []).append((opened, meanings))
+    return index
+
+
+def _opened(pattern: str) -> Iterator[str]:
+    """The same phrases, in patterns that do not start with a choice."""
+    if pattern.startswith("("):
+        choices, _, rest = pattern[1:].partition(")")
+        for choice in choices.split("|"):
+            yield from _opened(choice + rest)
+    else:
+        yield pattern
+
+
+@cache
+def _spellings(pattern: str) -> list[Words]:
+    choices = [part.split("|") for part in pattern.replace(")", "(").split("(")]
+    return [tuple(_WORD.findall("".join(parts))) for parts in product(*choices)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import pairwise
@@ -47,6 +48,10 @@ def _ends_in_a_whole_number(step: Tokens) -> bool:
 
 def _ends_in_a_round_number(step: Tokens) -> bool:
     return _is_numeric(step) and _ends_in_a_whole_number(step) and step[-1].text.endswith("0")
+
+
+def _has_dotted_thousands(step: Tokens) -> bool:
+    return any(token.kind == "number" and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", token.text) for token in step)
 
 
 def _sides(step: Tokens) -> tuple[Tokens, Tokens]:
@@ -135,6 +140,11 @@ NOTATIONS = {
     "norm": _notation("document", "the norm need not be the Euclidean one", has_plain_norm, True),
     "inner product": _notation("section", "the inner product need not be the dot product", _takes_apart_product, True),
     "parameters": _notation("section", "the text gives a law other parameters", _takes_moment, True),
+    "no moments": _notation("paragraph", "the text speaks of a law that has no mean", _takes_moment, True),
+    "generic constant": _notation("section", "a constant may differ from one side to the other", _has("C", "c", "K")),
+    "fair": _notation("paragraph", "the text says in words that a probability is ½", _has("p")),
+    "constant returns": _notation("paragraph", "the text says in words that exponents sum to one", _has(r"\beta")),
+    "dotted thousands": _notation("document", "a dot may part the thousands of a number", _has_dotted_thousands),
     "one term": _notation("statement", "this may be the derivative of one term only", _differentiates_one_term),
     "other model": _notation("statement", "the text changes what is differentiated", _differentiates),
 }

@@ -9,13 +9,15 @@ from itertools import pairwise, takewhile
 from typing import cast
 
 from olsproof.prose.caveats import Watch
+from olsproof.prose.containers import last_places
 from olsproof.prose.cues import Voice, proofs_ahead
 from olsproof.prose.descriptions import CONVENTIONS, Describer, Description
-from olsproof.prose.lexicon import Meanings
+from olsproof.prose.lexicon import Meanings, is_cjk
 from olsproof.prose.mentions import matrices_of, spelling, split_at_commas, tuples_of
 from olsproof.prose.records import Cue, Declaration, Note, Trait
 from olsproof.prose.retractions import Retractions
-from olsproof.prose.sentences import Sentence, any_means, cited_labels, split_sentences
+from olsproof.prose.sentences import Phrase, Sentence, any_means, cited_labels, split_sentences
+from olsproof.prose.stances import introductions
 from olsproof.read.document import Block, Maths
 from olsproof.read.tokens import Tokens
 
@@ -25,13 +27,16 @@ _KINDS = frozenset(
 )
 _IN_A_LIST = ("formula", "comma", "and", "the", "matrix", "of")
 _IN_DOUBT = frozenset(("claim", "quiz", "mistake", "hypothesis", "contradiction"))
+_UNTIED = ("independent", "identically distributed", "uncorrelated")
+_ADVERB_ENDINGS = ("ly", "mente", "ement")
+_DECIMAL_COMMA = frozenset(("german", "french", "spanish", "portuguese", "italian", "russian"))
 _NOTHING = Note()
 
 
 def read_prose(blocks: Sequence[Block]) -> list[Note]:
     """One note for each block."""
-    sentences = split_sentences(blocks)
-    voice, watch, declarer = Voice(), Watch(), _Declarer(blocks, sentences)
+    sentences, languages = split_sentences(blocks)
+    voice, watch, declarer = Voice(), Watch(not _DECIMAL_COMMA.isdisjoint(languages)), _Declarer(blocks, sentences)
     labels = [cited_labels(block) for block in blocks]
     references: dict[int, tuple[str, ...]] = {}
     for sentence, proof_follows in zip(sentences, proofs_ahead(sentences), strict=True):
@@ -40,12 +45,26 @@ def read_prose(blocks: Sequence[Block]) -> list[Note]:
             places = dict.fromkeys(phrase.place for phrase in sentence.phrases)
             cited = tuple(dict.fromkeys(label for place in places for label in labels[place]))
             references |= {phrase.place: cited for phrase in formulas}
+    until, introduced = last_places(blocks, sentences), dict(_introduced(sentences))
     notes = [_NOTHING] * len(blocks)
     for place in {*voice.cues, *voice.turns, *declarer.declarations} - {len(blocks)}:
         cues = cast(frozenset[Cue], frozenset(voice.cues[place]))
         turns, declarations = tuple(voice.turns[place]), tuple(declarer.declarations[place])
-        notes[place] = Note(cues, references.get(place, ()), turns, declarations, watch.caveats.get(place, ()))
+        cited, caveats = references.get(place, ()), watch.caveats.get(place, ())
+        notes[place] = Note(cues, cited, turns, declarations, caveats, until.get(place), introduced.get(place, ()))
     return notes
+
+
+def _introduced(sentences: Sequence[Sentence]) -> Iterator[tuple[int, tuple[tuple[Tokens, int], ...]]]:
+    starts, paragraph = {"section": 0}, -1
+    for sentence in sentences:
+        starts["sentence"] = sentence.place
+        if sentence.paragraph > paragraph and not sentence.listed:
+            starts["paragraph"], paragraph = sentence.place, sentence.paragraph
+        if sentence.heading and sentence.heading.kind in ("section", "frame"):
+            starts["section"] = sentence.place
+        if new := tuple((symbols, starts[reach]) for symbols, reach in introductions(sentence)):
+            yield sentence.formulas[0].place, new
 
 
 class _Declarer:
@@ -116,12 +135,25 @@ class _Declarer:
 
 
 def _is_qualified(said: Description, sentence: Sentence) -> bool:
-    """Whether variables are said to be independent only given another, or are drawn without replacement."""
-    conditions = (after for before, after in pairwise(sentence.phrases) if before.means("given") and after.maths)
-    is_joint = said.trait in ("independent", "identically distributed", "uncorrelated", "mean", "variance", "law")
-    if sentence.says("dependent draws") and said.trait in ("independent", "identically distributed"):
+    """Whether a trait is said with a proviso: "weakly positive", "a folded normal", "independent given the class"."""
+    phrases, position = sentence.phrases, said.position
+    before, after = phrases[position - 1] if position else phrases[0], phrases[position + 1 :]
+    if not before.meanings and before.text.endswith(_ADVERB_ENDINGS):
         return True
-    return is_joint and any(not condition.is_statement for condition in conditions)
+    if said.trait not in (*_UNTIED, "mean", "variance", "law"):
+        return False
+    if said.trait in (*_UNTIED, "law") and _is_unknown_qualifier(before):
+        return True
+    is_limited = any_means(after, "but") and any_means(after, "opposite")
+    if said.trait in _UNTIED and not said.negated and (is_limited or sentence.says("dependent draws")):
+        return True
+    conditions = (symbol for word, symbol in pairwise(phrases) if word.means("given") and symbol.maths)
+    in_words = (words for word, words in pairwise(after) if word.means("given") and not words.maths)
+    return any(not condition.is_statement for condition in conditions) or next(in_words, None) is not None
+
+
+def _is_unknown_qualifier(word: Phrase) -> bool:
+    return word.means("mean") or (not word.meanings and word.text.isalpha() and not is_cjk(word.text))
 
 
 def _loose_talk(sentence: Sentence) -> Iterator[Description]:

@@ -25,7 +25,6 @@ _IMPLYING: dict[str, tuple[str, ...]] = {
     "invertible": ("orthogonal", "positive definite"),
     "idempotent": ("projection",),
 }
-_NOUNS = ("scalar", "vector", "matrix", "square", "random")
 
 
 class Retractions:
@@ -59,13 +58,11 @@ class Retractions:
 
 def _denies(said: Description, sentence: Sentence) -> bool:
     before = sentence.phrases[max(said.position - 2, 0) : said.position]
-    if said.trait in _NOUNS:  # "for an arbitrary matrix $A$"
-        return bool(said.subjects) and any_means(before, "arbitrary")
     return said.negated and (bool(said.subjects) or any_means(before, "is", "are"))
 
 
 def _ends(denial: Description, declaration: Declaration) -> bool:
-    falls = denial.trait in _NOUNS or declaration.trait in (denial.trait, *_IMPLYING.get(denial.trait, ()))
+    falls = declaration.trait in (denial.trait, *_IMPLYING.get(denial.trait, ()))
     denied = _letters((*denial.subjects, *denial.values))
     stated = _letters((*declaration.subjects, *declaration.values))
     is_joint = denial.trait in (*_INDEPENDENCE, "uncorrelated")  # X may depend on Z, and still not on Y

@@ -79,9 +79,11 @@ class Sentence(NamedTuple):
         return [statement for phrase in self.phrases if phrase.maths for statement in phrase.maths.statements]
 
 
-def split_sentences(blocks: Sequence[Block]) -> list[Sentence]:
+def split_sentences(blocks: Sequence[Block]) -> tuple[list[Sentence], Sequence[str]]:
+    """The sentences, and the languages that they are in."""
     typed = [_typed_words(block) for block in blocks]
-    splitter = _Splitter(blocks, lexicon_for([word.lower() for words in typed for word in words]))
+    lexicon = lexicon_for([word.lower() for words in typed for word in words])
+    splitter = _Splitter(blocks, lexicon)
     for place, block in enumerate(blocks):
         if isinstance(block, Heading):
             splitter.add_heading(block, typed[place], place)
@@ -90,7 +92,7 @@ def split_sentences(blocks: Sequence[Block]) -> list[Sentence]:
         else:
             splitter.add_words(typed[place], place)
     splitter.close()
-    return splitter.sentences
+    return splitter.sentences, lexicon.languages
 
 
 def cited_labels(block: Block) -> tuple[str, ...]:

@@ -2,34 +2,65 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from heapq import heappop, heappush
+
+from olsproof.prose import Turn
 from olsproof.review.ledger import Entry, Ledger
-from olsproof.review.mentions import derivatives_in
+from olsproof.review.mentions import Head, derivatives_in, heads_in, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
+from olsproof.terms import ONE, ZERO, Definition, Distributed, Fact, Node, Relation, Var
 
 _CONTINUES_CONDITIONAL = DERIVED | {"conditional", "special case"}
+_OUTSIDE = 0  # the level of what no section ends
 
 
 class Lifetimes:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._level = 0  # of the last section heading
+        self._place = 0
+        self._until: int | None = None  # the last block of the current container
+        self._level = _OUTSIDE  # of the last section heading
+        self._sets_scene = False  # whether that heading is "Assumptions" or the like
         self._setting = ""  # "example" or "theorem" while inside one
-        self._values: list[tuple[int, Entry]] = []
+        self._places: dict[Entry, int] = {}
+        self._contained: list[tuple[int, int, Entry]] = []  # a heap, by the last block for which each holds
+        self._values: dict[Entry, int] = {}  # with the level of their section
+        self._supposed: dict[Entry, int] = {}  # likewise
         self._conditional: list[Entry] = []
+        self._mentioned: list[Entry] = []
+        self._passing: set[Entry] = set()  # values that nothing says are meant to stay
         self._local: list[Entry] = []  # the premises of the current example or theorem
-        self._supposed: list[Entry] = []  # what this section and the one before it assume
+
+    def enter(self, place: int, until: int | None) -> None:
+        """Go on to a block, and end what was stated in the containers that lie behind."""
+        self._place, self._until = place, until
+        while self._contained and self._contained[0][0] < place:
+            self._ledger.retire([heappop(self._contained)[2]])
 
     def note(self, entry: Entry, cues: frozenset[str]) -> None:
         """Register a fact that the document states. Derived ones end with what they rest on."""
+        self._places[entry] = self._place
         if entry.kind == "value":
-            self._values.append((self._level, entry))
+            self._values[entry] = self._level
+        is_name = _is_name(entry, cues)
+        until = self._place if "denied" in cues else self._until
+        if until is not None and not is_name:
+            self.limit(entry, until)
+        if "mention" in cues and entry.kind == "value":
+            self._passing.add(entry)
+        elif "mention" in cues and entry.kind != "declaration" and not is_name:
+            self._mentioned.append(entry)
         is_special = "special case" in cues and entry.kind == "premise" and self._setting != "theorem"
         if ("conditional" in cues or is_special) and not derivatives_in(entry.fact):
             self._conditional.append(entry)
-        elif self._setting and entry.kind != "definition":
+        elif self._setting and not is_name:
             self._local.append(entry)
         elif "assumption" in cues and (entry.kind == "premise" or "definition" not in cues):
-            self._supposed.append(entry)
+            self._supposed[entry] = _OUTSIDE if self._sets_scene else self._level
+
+    def limit(self, entry: Entry, until: int) -> None:
+        heappush(self._contained, (until, entry.number, entry))
 
     def passage(self, passage: Passage) -> None:
         states = any(statement.signs for statement in passage.maths.statements)
@@ -37,34 +68,69 @@ class Lifetimes:
             self._end(self._conditional)
 
     def section(self, level: int) -> None:
-        """A subsection keeps the values of the section that it is in."""
+        """A subsection keeps the values and the assumptions of the section that it is in."""
         ledger = self._ledger
-        ledger.retire(entry for stated, entry in self._values if level <= stated or not stated)
-        self._values = [(stated, entry) for stated, entry in self._values if entry.live]
+        ledger.retire(entry for entry, stated in self._values.items() if level <= stated or stated == _OUTSIDE)
+        self._values = {entry: stated for entry, stated in self._values.items() if entry.live}
         self._end(self._conditional)
-        self._supposed = [entry for entry in self._supposed if entry.number > ledger.section_start]
+        self._end(self._mentioned)
+        # What a section assumes and makes use of is for its own case. What it only states is for those to come.
+        left = [entry for entry, stated in self._supposed.items() if level <= stated]
+        ledger.retire(entry for entry in left if entry.used)
+        self._supposed |= dict.fromkeys(left, _OUTSIDE)
         if level <= self._level:
             self._leave("")
-            # The first section sets the scene. What a later one assumes and makes use of is for its own case.
-            ledger.retire(entry for entry in self._supposed if entry.used and ledger.section_start)
+        self._sets_scene &= level > self._level
         self._level, ledger.section_start = level, len(ledger.entries)
 
-    def turn(self, turn: str) -> None:
+    def turn(self, turn: Turn) -> None:
         if turn in ("example", "general", "any", "case", "theorem"):
-            self._ledger.retire(entry for _, entry in self._values)
-            self._values.clear()
+            self._end(self._values)
             self._end(self._conditional)
+        elif turn == "shift":
+            self._ledger.retire(entry for entry in self._conditional if entry.kind != "definition")
+        if turn not in ("scene", "proof"):
+            self._end(self._mentioned)
         if turn == "general":
             self._end(self._supposed)
+        self._sets_scene |= turn == "scene"
         if turn in ("example", "theorem"):
             self._leave(turn)
         elif turn == "end of proof" or (turn in ("general", "any") and self._setting == "example"):
             self._leave("")
 
+    def introduce(self, symbols: Sequence[Head], since: int) -> None:
+        """Symbols have a new meaning, so what was said of them before some block is of the old one."""
+        old = self._ledger.relations_on(symbols, lambda entry: self._places.get(entry, since) < since)
+        self._ledger.retire(entry for entry in old if any(mentions(_subject(entry.fact), new) for new in symbols))
+
+    def special_values(self, claim: Relation) -> list[Entry]:
+        """The zeros and ones that were only mentioned. They make most slips true, so they serve arithmetic alone."""
+        ledger = self._ledger
+        heads = [head for head in ledger.reach(claim) if is_quantity(head)] if self._passing else []
+        if all(map(ledger.meaning_of, heads)):
+            return []
+        values = (entry for head in heads for entry in ledger.definitions_of(head) if entry in self._passing)
+        return [entry for entry in values if isinstance(entry.fact, Definition) and entry.fact.body in (ZERO, ONE)]
+
     def _leave(self, setting: str) -> None:
         self._end(self._local)
         self._setting = setting
 
-    def _end(self, entries: list[Entry]) -> None:
+    def _end(self, entries: list[Entry] | dict[Entry, int]) -> None:
         self._ledger.retire(entries)
         entries.clear()
+
+
+def _is_name(entry: Entry, cues: frozenset[str]) -> bool:
+    """Whether it only gives a name. `σ₁ = σ₂` and "suppose λ = 2μ" are read as definitions, and yet restrict."""
+    if entry.kind != "definition" or not isinstance(entry.fact, Definition):
+        return False
+    return "definition" in cues or not (isinstance(entry.fact.body, Var) or cues & {"assumption", "denied"})
+
+
+def _subject(fact: Fact) -> Node:
+    """What a fact is about, without its parameters."""
+    if isinstance(fact, Distributed):
+        return fact.subject
+    return fact.left if isinstance(fact, Relation) and heads_in(fact.left) else fact

@@ -11,6 +11,7 @@ from olsproof.printing import text
 from olsproof.read.tokens import Tokens
 from olsproof.review import diagnostics
 from olsproof.review.accidents import held_by_accident
+from olsproof.review.allowances import allowance
 from olsproof.review.arrows import converse_gap
 from olsproof.review.case import Case
 from olsproof.review.chain import Chain
@@ -19,8 +20,10 @@ from olsproof.review.evidence import Slip
 from olsproof.review.gaps import Gap
 from olsproof.review.goals import Goals
 from olsproof.review.ledger import Entry, Ledger, Standing
+from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.mentions import derivatives_in, heads_in, is_constant, is_quantity, label_of
 from olsproof.review.places import cite
+from olsproof.review.provisos import against_the_text
 from olsproof.review.recording import Recorder, is_lemma, standing_if_unchecked
 from olsproof.review.roles import Role, is_overdetermined, role_as_stated, role_by_default, role_on_sight
 from olsproof.review.steps import ON_PURPOSE, Line, Step
@@ -30,8 +33,8 @@ from olsproof.terms import ZERO, Relation, Var
 
 
 class Links:
-    def __init__(self, ledger: Ledger, recorder: Recorder, goals: Goals) -> None:
-        self._ledger, self._recorder, self._goals = ledger, recorder, goals
+    def __init__(self, ledger: Ledger, recorder: Recorder, goals: Goals, lifetimes: Lifetimes) -> None:
+        self._ledger, self._recorder, self._goals, self._lifetimes = ledger, recorder, goals, lifetimes
         self.previous: Relation | None = None  # what the last statement came to
 
     def review(self, step: Step, chain: Chain) -> Finding:
@@ -39,6 +42,7 @@ class Links:
             case = Case(step, chain, self._ledger, self._goals.barred(step, chain))
         except Unreadable as trouble:
             return self._unreadable(step, chain, trouble)
+        case.barred += tuple(self._lifetimes.special_values(case.claim))
         if step.opens:
             chain.differentiates = bool(derivatives_in(case.claim.left))
         if "no solution" in case.cues and step.opens and step.is_last:
@@ -47,7 +51,9 @@ class Links:
             return self._assume(case, role)
         if chain.slip:
             return self._after_slip(case)
-        if case.trial.holds and (gap := held_by_accident(case)):
+        if "denied" in case.cues and step.opens:
+            self._withdraw(case)
+        if case.trial.holds and (gap := held_by_accident(case) or against_the_text(case)):
             return self._unchecked(case, gap, "doubtful")
         if case.trial.holds and not case.repeats_unchecked:
             return self._held(case, case.trial.main)
@@ -103,6 +109,11 @@ class Links:
             entry.used = True
         return finding
 
+    def _withdraw(self, case: Case) -> None:
+        """The text denies what it once assumed."""
+        copies = self._ledger.relations_on(case.heads, lambda entry: entry.restates(case.claim))
+        self._ledger.retire(entry for entry in copies if entry.kind in ("premise", "declaration"))
+
     def _unsolvable(self, case: Case) -> Finding:
         copies = self._ledger.relations_on(case.heads, lambda entry: entry.restates(case.claim))
         self._ledger.retire(root for entry in copies for root in (entry, *entry.roots) if root.is_equation)
@@ -130,11 +141,13 @@ class Links:
         if not case.cues & ON_PURPOSE and (role := role_as_stated(case)):
             slip = slip_in_premise(case)
             return self._refuted(case, slip) if slip else self._assume(case, role)
-        ruling = judge(case)
+        ruling = allowance(case) or judge(case)
         if isinstance(ruling, Slip):
             return self._refuted(case, ruling)
         if ruling.rule not in ("on-purpose", "after-slip", "circular", "ambiguous") and (role := role_by_default(case)):
             return self._assume(case, role)
+        if case.opens and case.is_false and ruling.rule != "on-purpose" and not case.step.line.adjacent:
+            self._recorder.supersede(case.claim, case.cues)
         suspect = ruling.rule not in ("not-derived", "out-of-reach")
         if ruling.rule == "one-solution" and is_constant(case.claim.right):
             return self._unchecked(case, ruling, "open")
@@ -144,6 +157,8 @@ class Links:
         step, chain, claim = case.step, case.chain, case.claim
         entries: tuple[Entry, ...] = ()
         if role.definition:
+            if role.definition is case.naming and case.opens:
+                self._recorder.supersede(claim, case.cues)
             old = self._ledger.meaning_of(role.definition.head)
             entries = (self._recorder.define(case, role.definition),)
             verb = "gives a value to" if entries[0].kind == "value" else "redefines" if old else "defines"

@@ -11,6 +11,7 @@ from olsproof.review.claims import for_every_index
 from olsproof.review.ledger import Entry, Kind, Ledger, Standing
 from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.mentions import Head, covers, is_constant, is_plain, mentions, unknowns
+from olsproof.review.rivals import rivals_of
 from olsproof.review.steps import DERIVED, Step
 from olsproof.terms import (
     INFINITY,
@@ -42,21 +43,18 @@ class Recorder:
         if isinstance(fact, Definition):
             self._make_room(fact)
             cues -= {"conditional"}  # "if we call these A and b" names them for good
-        rivals = [] if cues & DERIVED else self._rival_laws(fact)
-        self._ledger.retire(rivals)
+        rivals = [rival for rival in self.supersede(fact, cues) if type(rival.fact) is type(fact) is Distributed]
         # Laws side by side, as in "P: X ~ …" and "Q: X ~ …", are alternatives. Together they would equate parameters.
         is_alternative = any(span.line - rival.span.end_line in (0, 1) for rival in rivals)
         entry = self._ledger.add(Entry(fact, kind, span, "doubtful" if is_alternative else "firm"))
         self._lifetimes.note(entry, cues)
         return entry
 
-    def _rival_laws(self, fact: Fact) -> list[Entry]:
-        if not isinstance(fact, Distributed):
-            return []
-        return self._ledger.relations_on(
-            [fact.subject],
-            lambda old: isinstance(old.fact, Distributed) and old.fact.subject == fact.subject and old.fact != fact,
-        )
+    def supersede(self, fact: Fact, cues: frozenset[str]) -> list[Entry]:
+        """End the facts that a new statement cannot stand beside."""
+        rivals = rivals_of(fact, self._ledger, is_derived=bool(cues & DERIVED))
+        self._ledger.retire(rivals)
+        return rivals
 
     def define(self, case: Case, definition: Definition) -> Entry:
         for member in _data_in(definition, case.step.context):
@@ -103,6 +101,8 @@ class Recorder:
         return entry
 
     def _stated(self, step: Step, reading: Reading, fact: Fact, kind: Kind, standing: Standing = "firm") -> Entry:
+        if standing == "firm" and not (step.line.adjacent or step.statement.system):
+            self.supersede(fact, step.cues)
         entry = self._ledger.add(Entry(fact, kind, step.span, standing, step.labels, reading.facts))
         if not step.line.passage.granted:
             # A display is meant to be built on, even where it follows an "if".

@@ -12,7 +12,7 @@ from olsproof.read.document import Block, Heading, Maths, Prose, Sign, Statement
 from olsproof.review.chain import Chain
 from olsproof.review.goals import Goals
 from olsproof.review.grants import Grant
-from olsproof.review.ledger import Entry, Ledger
+from olsproof.review.ledger import Ledger
 from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.links import Links
 from olsproof.review.order import reading_order
@@ -23,6 +23,7 @@ from olsproof.review.steps import ON_PURPOSE, Line, Passage, Step, lines_of
 from olsproof.terms import Distributed, Sample
 
 INTERNAL_ERROR = "internal-error"
+_FRAME_LEVEL = 9  # a slide lies within any section
 
 
 class Walk:
@@ -33,10 +34,9 @@ class Walk:
         self._lifetimes = Lifetimes(self._ledger)
         self._recorder = Recorder(self._ledger, self._lifetimes)
         self._goals = Goals(self._ledger)
-        self._links = Links(self._ledger, self._recorder, self._goals)
+        self._links = Links(self._ledger, self._recorder, self._goals, self._lifetimes)
         self._stationary = Stationary(self._ledger, self._recorder)
         self._chain: Chain | None = None
-        self._ending: dict[int, list[Entry]] = {}  # declarations, by the last block for which they hold
         self._after_display = False  # no words have come since the last displayed relation
         self._settled: dict[Span, Finding] = {}
 
@@ -61,6 +61,10 @@ class Walk:
         self._ledger.trail.introduce(stop.described)
         with self._guarded(block):
             self._take_turns(stop)
+            self._lifetimes.enter(stop.place, note.until)
+            for symbols, since in note.introduced:
+                with suppress(Unreadable):
+                    self._lifetimes.introduce(stop.context.symbols(symbols), since)
             self._declare(stop)
         if isinstance(block, Maths):
             granted = stop.granted_by is not None
@@ -70,7 +74,6 @@ class Walk:
             self._after_display = block.display and any(statement.signs for statement in block.statements)
         elif isinstance(block, Heading) or (isinstance(block, Prose) and any(map(str.isalnum, block.text))):
             self._after_display = False
-        self._ledger.retire(self._ending.pop(stop.place, ()))
 
     def _take_turns(self, stop: Stop) -> None:
         block, turns = stop.block, stop.note.turns
@@ -79,7 +82,7 @@ class Walk:
             self._settle_goals()
             self._chain = None
         if is_section and isinstance(block, Heading):
-            self._lifetimes.section(block.level)
+            self._lifetimes.section(block.level or _FRAME_LEVEL)
         for turn in turns:
             self._lifetimes.turn(turn)
 
@@ -90,14 +93,13 @@ class Walk:
         for declaration in stop.note.declarations:
             # What an "if" says in passing ends with it, unless it is a hypothesis of a theorem.
             in_passing = "claim" not in stop.note.cues
-            cues = stop.note.cues & {"assumption", "definition", *["conditional"] * in_passing}
+            cues = stop.note.cues & {"assumption", "definition", "denied", *["conditional"] * in_passing}
             self._ledger.trail.declarations.append(declaration)
             with suppress(Unreadable):
-                entries = [
-                    self._recorder.declare(fact, declaration.span, cues) for fact in facts_of(declaration, stop.context)
-                ]
-                if declaration.until is not None:
-                    self._ending.setdefault(declaration.until, []).extend(entries)
+                for fact in facts_of(declaration, stop.context):
+                    entry = self._recorder.declare(fact, declaration.span, cues)
+                    if declaration.until is not None:
+                        self._lifetimes.limit(entry, declaration.until)
 
     def _passage(self, passage: Passage) -> None:
         if passage.maths.refusal:

@@ -106,7 +106,7 @@ def test_only_a_leading_otherwise_opens_a_case() -> None:
 
 
 def test_an_endless_sentence_is_cut() -> None:
-    sentences = split_sentences(blocks_of("$B$ is symmetric and " * LONGEST_SENTENCE))
+    sentences, _ = split_sentences(blocks_of("$B$ is symmetric and " * LONGEST_SENTENCE))
     assert max(len(sentence.phrases) for sentence in sentences) <= LONGEST_SENTENCE
 
 

@@ -1,0 +1,86 @@
+"""How far an assumption reaches, by where it stands: in an aside, a remark, a part of a list or half a contrast."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from olsproof.prose.sentences import Sentence
+from olsproof.prose.stances import frame_of
+from olsproof.read.document import Block, Maths
+
+_PASSAGES = ("remark", "example", "solution")
+_CONCLUDING = ("consequence", "question", "equation", "claim")
+
+
+def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[int, int]:
+    """For each formula in a container, the last block of the innermost one."""
+    until: dict[int, int] = {}
+    stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences))
+    for inside, after in (*((sentences[first:end], end) for first, end in stretches), *_contrasts(sentences)):
+        start = sentences[after].place
+        last = start - isinstance(blocks[start], Maths)
+        for place in _local_formulas(inside):
+            until[place] = min(last, until.get(place, last))
+    asides = {place: block.aside for place, block in enumerate(blocks) if isinstance(block, Maths) and block.aside}
+    ends = {aside: place for place, aside in asides.items()}
+    return until | {place: ends[asides[place]] for place in _local_formulas(sentences) if place in asides}
+
+
+def _local_formulas(sentences: Sequence[Sentence]) -> Iterator[int]:
+    return (phrase.place for sentence in sentences if not sentence.says("throughout") for phrase in sentence.formulas)
+
+
+def _passages(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+    """Remarks and examples, with their solutions. A remark that has no marked end is one paragraph."""
+    headings = [(number, sentence.heading) for number, sentence in enumerate(sentences) if sentence.heading]
+    first = None
+    for (number, heading), (end, following) in zip(headings, [*headings[1:], (len(sentences), None)], strict=False):
+        if heading.kind not in _PASSAGES:
+            continue
+        if heading.closes:
+            is_answered = end == number + 1 and following and following.kind in ("solution", "proof")
+            if first is not None and not is_answered:
+                yield first, number
+                first = None
+        elif heading.kind == "remark" and not (following and following.closes):
+            body = sentences[number + 1 : end + 1]
+            beyond = (count for count, later in enumerate(body, 1) if later.paragraph > body[0].paragraph)
+            yield from [(number, number + count) for count in beyond if not body[count - 1].listed][:1]
+        elif heading.kind != "solution":
+            first = number
+
+
+def _parts(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+    """The items of a list that assume something and go on to use it, unlike those of a list of assumptions."""
+    first = None
+    for number, sentence in enumerate(sentences):
+        if sentence.heading:
+            first = None
+        elif sentence.listed and (not number or sentence.paragraph > sentences[number - 1].paragraph):
+            if first is not None and any(inner.says(*_CONCLUDING) for inner in sentences[first:number] if inner.listed):
+                yield first, number
+            first = number if sentence.says("assumption") else None
+
+
+def _contrasts(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], int]]:
+    """A sentence with a frame, up to the next one that opens with the same word: "Under $P$, ... Under $Q$, ..."."""
+    framed: dict[str, list[Sentence]] = {}
+    for number, sentence in enumerate(sentences):
+        frame = frame_of(sentence)
+        if frame in framed:
+            yield framed.pop(frame), number
+        for word in {frame, *(phrase.text for phrase in sentence.phrases if phrase.means("regime"))} - {""}:
+            framed.setdefault(word, []).append(sentence)
+
+
+def _cases(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+    """The sections whose title calls them a case or an aside."""
+    first, level = None, 0
+    for number, sentence in enumerate(sentences):
+        heading = sentence.heading
+        if heading and heading.kind in ("section", "frame"):
+            if first is not None and heading.level <= level:
+                yield first, number
+                first = None
+            if first is None and sentence.says("conditional", "digression"):
+                first, level = number, heading.level
