@@ -45,6 +45,7 @@ from .transform import Domain
 if TYPE_CHECKING:
     from .normalise import Scope
 
+ENDS = {INFINITY: 1, -INFINITY: -1}
 NEIGHBOURHOOD = r"\operatorname{near}"
 
 
@@ -124,12 +125,7 @@ def _written_out(scope: Scope, term: Binder, variable: Var, body: Term, count: i
 
 def limit_grid(scope: Scope, term: Limit) -> Grid:
     variable, body = renamed(term.variable, term.body, scope.problem.definitions)
-    side = 1 if term.upper == INFINITY else -1 if term.upper == -INFINITY else 0
-    point = None if side else scope.scalar(term.upper)
-    if term.lower is not None and point is not None:
-        gap = point - scope.scalar(term.lower) if term.lower not in (INFINITY, -INFINITY) else None
-        below = term.lower == -INFINITY or (gap is not None and factored_level(gap))
-        side = 1 if below else -1
+    point, side = None if term.upper in ENDS else scope.scalar(term.upper), _side(scope, term)
     # What the body needs, it needs only near the point, so it is learnt of a variable that has no other use.
     near = Range(variable, within=Apply(NEIGHBOURHOOD, (term.upper,)))
     dummy, inside = scope.bind(near, Domain(variable.sort != "real", within=scope.scalar(Var(repr(term)))))
@@ -146,6 +142,18 @@ def limit_grid(scope: Scope, term: Limit) -> Grid:
         if not all(found is not None and is_evident(needed.operator, found) for found in leading):
             scope.ring.rely([needed])
     return grid
+
+
+def _side(scope: Scope, term: Limit) -> int:
+    """Whether a limit is taken from below (1), from above (−1), or from what may be either side (0)."""
+    if term.upper in ENDS:
+        return ENDS[term.upper]
+    if term.lower is None:
+        return 0
+    if term.lower in ENDS:
+        return -ENDS[term.lower]
+    gap = scope.scalar(term.upper - term.lower)
+    return bool(factored_level(gap)) - bool(factored_level(-gap))
 
 
 def mean_grid(scope: Scope, written: Term, body: Grid, given: tuple[Term, ...]) -> Grid:

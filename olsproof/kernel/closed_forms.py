@@ -100,7 +100,7 @@ def _power_sum(shape: Shape) -> Poly | None:
 
 def _has_ratio(shape: Shape, ratio: Poly) -> bool:
     """Whether the sign of the terms alternates with x just as the ratio says."""
-    return sign(shape.body * whole_power(shape.x.poly, -(shape.degree or 0))) == sign(power(ratio, shape.x.poly))
+    return sign(shape.body) == sign(power(ratio, shape.x.poly))
 
 
 def _log_sum(shape: Shape) -> Poly | None:
@@ -115,7 +115,7 @@ def _series(shape: Shape) -> Poly | None:
     """The geometric, exponential and binomial series in r, each times a power of x."""
     x, ring, (_, lower, upper, _) = shape.x, shape.x.ring, shape.x.domain
     start = None if lower is None else lower.whole_number
-    if start is None or not 0 <= start <= MAX_DEGREE or shape.degree is None or shape.c:
+    if start is None or not 0 <= start <= MAX_DEGREE or shape.degree is None:
         return None
     factorials = {atom.poly: exponent for atom, exponent in next(iter(shape.body.terms)) if isinstance(atom, Gamma)}
     geometric = shape.body * ring.monomial(
@@ -199,30 +199,12 @@ def needs_to_converge(x: Dummy, body: Poly) -> list[Poly]:
 
 def _antiderivative(shape: Shape) -> Poly | None:
     """∫ xᵃ, and ∫ xᵈ e^(bx + cx²) by parts. Each antiderivative is continuous on the whole interval."""
-    x, ring, (_, lower, upper, _) = shape.x, shape.x.ring, shape.x.domain
+    ring, (_, lower, upper, _) = shape.x.ring, shape.x.domain
     b, c = shape.b, shape.c
-    if shape.rest or any(isinstance(atom, Alternating) for atom in shape.body.atoms):
+    if shape.rest:
         return None
     if shape.degree is None:
-        if b or c or lower is None or not positive(x.poly):
-            return None
-        if not shape.a + 1:
-            return log(upper) - log(lower) if upper is not None and positive(lower) and positive(upper) else None
-        first = shape.a + 1
-        vanishes = [positive(-first), positive(first)]  # at ∞, and at 0
-        ends = [
-            power(end, first)
-            if end and positive(end)
-            else ring.zero
-            if end in (None, ring.zero) and vanishes[end is not None]
-            else None
-            for end in (upper, lower)
-        ]
-        return (
-            None
-            if ends[0] is None or ends[1] is None or not is_nonzero(first)
-            else (ends[0] - ends[1]) * reciprocal(first)
-        )
+        return None if b or c or lower is None else _of_power(shape.a + 1, lower, upper)
 
     def across(degree: int) -> Poly:
         """xᵈ e^(bx + cx²) at the upper limit, less its value at the lower one."""
@@ -250,6 +232,19 @@ def _antiderivative(shape: Shape) -> Poly | None:
         return area * exp(b * centre * fmpq(1, 2)) * (ends[0] - ends[1])
 
     return integral(shape.degree) if (positive(-c) if c else not b or is_nonzero(b)) else None
+
+
+def _of_power(raised: Poly, lower: Poly, upper: Poly | None) -> Poly | None:
+    """The integral of x to one less than a power, over positive numbers."""
+
+    def at(end: Poly | None) -> Poly:
+        if end is not None and positive(end):
+            return power(end, raised) * reciprocal(raised) if raised else log(end)
+        if positive(-raised) if end is None else not end and positive(raised):
+            return raised.ring.zero
+        raise UndecidedError("an integral may diverge")
+
+    return at(upper) - at(lower) if not raised or is_nonzero(raised) else None
 
 
 def limit(x: Dummy, body: Poly, point: Poly | None, direction: int) -> Poly:

@@ -234,7 +234,7 @@ def hole(
             else delta(left - right)
         )
 
-    if row is None and width(word) is not None and column is None:
+    if column is None and width(word) is not None:  # a trace
         return ends, piece(last, word[stop:] + word[:start], first)
     return ends, piece(row, word[:start], first) * piece(last, word[stop:], column)
 

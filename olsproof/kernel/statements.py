@@ -123,7 +123,7 @@ def prepare(problem: Problem, given: Sequence[Fact]) -> None:
     ring = problem.ring
     for fact in given:
         letter = _symmetric_letter(fact)
-        if letter is not None and not problem.definitions.match(letter):
+        if letter is not None:
             ring.symmetric[family(letter)] = fact
         if isinstance(fact, Independent | Sample):
             ring.independence.append(fact)
@@ -174,4 +174,3 @@ def _learn_property(problem: Problem, fact: Property, used: dict[Fact, None]) ->
             problem.semidefinite[fact.subject**-1] = fact
             learn(determinant(grid), POSITIVE, frozenset(used))
         inverse(grid)
-        problem.adopt_inverses(frozenset(used))

@@ -180,8 +180,6 @@ def _solved(difference: Poly, variable: Dummy) -> Poly | None:
 
 def _contract(variable: Dummy, monomial: Monomial) -> Poly | None:
     """Σₖ Aᵢₖ Bₖⱼ is (AB)ᵢⱼ, and Σₖ Aₖₖ is the trace."""
-    if len(monomial) > 2 or any(exponent > 2 for _, exponent in monomial):
-        return None
     ends: list[tuple[Poly | None, Word]] = []
     for atom, exponent in monomial:
         if not isinstance(atom, Chain) or exponent < 0 or any(variable in letter.free for letter, _ in atom.word):

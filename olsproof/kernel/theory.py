@@ -114,7 +114,8 @@ class Theory:
         # A variable that no fact mentions is arbitrary already, and the kernel can do more with a plain symbol.
         fixed = set[Var]().union(*[_fixed_variables(fact) for fact in self.given])
         claim = replace(
-            claim, each=tuple(over for over in claim.each if over != Range(over.variable) or over.variable in fixed)
+            claim,
+            each=tuple(over for over in claim.each if over != Range(over.variable) or family(over.variable) in fixed),
         )
         scope = quantified(self._problem, claim)
         if claim.operator == "=":
@@ -165,7 +166,6 @@ class Theory:
         for relation in _equations(fact):
             with suppress(*UNREADABLE), reading(self._problem, fact) as used:
                 grid = difference(quantified(self._problem, relation), relation.left, relation.right)
-                self._problem.adopt_inverses(frozenset(used))
                 theorems += [
                     self._make(Theorem, cell, EQUALS_ZERO, frozenset(used)) for cell, _, _ in grid.blocks() if cell
                 ]
@@ -198,12 +198,10 @@ class Theory:
 
     def instantiate(self, theorem: Theorem, values: Mapping[Atom, Poly]) -> Theorem:
         self._own(theorem, Theorem)
-        dummies = [atom for atom in theorem.poly.free if isinstance(atom, Dummy)]
         for dummy, value in values.items():
-            limits = [limit for other in dummies for limit in other.domain.polys]
             if (
                 not isinstance(dummy, Dummy)
-                or any(dummy in limit.free for limit in limits)
+                or _limits_another(dummy, theorem.poly)
                 or not in_domain(value, dummy.domain)
             ):
                 raise RejectedError("a value may lie outside its variable's range")
@@ -239,6 +237,8 @@ class Theory:
     def total(self, theorem: Theorem, variable: Dummy) -> Theorem:
         """Sum or integrate both sides."""
         self._own(theorem, Theorem, equation=True)
+        if _limits_another(variable, theorem.poly):
+            raise RejectedError("the range of another variable depends on this one")
         return self._like(theorem, total(variable, theorem.poly))
 
     def expect(self, theorem: Theorem, given: tuple[Poly, ...]) -> Theorem:
@@ -258,7 +258,7 @@ class Theory:
     def cancel(self, statement: S) -> S:
         """The same equation with no denominator, repeated factor, or factor that is known not to be zero."""
         self._own(statement, equation=True)
-        below = {divisor for monomial in statement.poly.terms for divisor in divisors(monomial)}
+        below = (divisor for monomial in statement.poly.terms for divisor in divisors(monomial))
         if isinstance(statement, Goal) and not all(map(is_nonzero, below)):
             return statement  # the product to n − 1 is written as that to n over xₙ, which may be zero
         poly = numerator(statement.poly)[0]
@@ -307,7 +307,6 @@ class Theory:
 
     def rewrite(self, statement: S, oracle: Oracle, opens: Callable[[Atom], bool]) -> S:
         """Subtract from each part the equation that the oracle offers for it, in the atoms that `opens` picks."""
-        self._own(statement)
         sources = set(statement.sources)
 
         def finish(poly: Poly) -> Poly:
@@ -355,6 +354,10 @@ class Theory:
         facts = dict.fromkeys([*self.ring.used, *sorted(used - self.ring.used.keys(), key=repr)])
         premises = tuple(fact for fact in dict.fromkeys(self.given) if fact in facts)
         return Proof(self.claim, premises, tuple(fact for fact in facts if fact not in premises))
+
+
+def _limits_another(variable: Dummy, poly: Poly) -> bool:
+    return any(variable in limit.free for atom in poly.free if isinstance(atom, Dummy) for limit in atom.domain.polys)
 
 
 def _may_settle(atom: Atom) -> bool:

@@ -1,10 +1,16 @@
 """Short names for building terms in the tests of the kernel."""
 
 from olsproof.terms import (
+    INFINITY,
     ONE,
     ZERO,
     Apply,
     Covariance,
+    Derivative,
+    Entry,
+    Expect,
+    Integral,
+    Limit,
     Matrix,
     Product,
     Range,
@@ -17,7 +23,7 @@ from olsproof.terms import (
 )
 
 n, p, q = (Var(name, sort="size") for name in "npq")
-i, j, k = (Var(name, sort="integer") for name in "ijk")
+i, j, k, m = (Var(name, sort="integer") for name in "ijkm")
 a, b, c, s, t, lam = map(Var, ["a", "b", "c", "s", "t", "λ"])
 X, A, B, C = Var("X", shape=(n, p)), Var("A", shape=(p, p)), Var("B", shape=(p, p)), Var("C", shape=(p, p))
 Q, W = Var("Q", shape=(n, p)), Var("W", shape=(n, n))
@@ -33,7 +39,8 @@ def family(name, **fields):
 
 
 x, y, w, Y, row = family("x"), family("y"), family("w"), family("Y", random=True), family("h", shape=(p, ONE))
-M = family("M", shape=(p, p))
+M, whole = family("M", shape=(p, p)), family("g", sort="integer")
+G, H, Z = Var("G"), Var("H"), Var("Z", random=True)
 
 
 def f(*args):
@@ -46,6 +53,7 @@ def function(name):
 
 exp, log, T, tr, det, norm = map(function, ["exp", "log", "transpose", "trace", "det", "norm"])
 delta, gamma, factorial, binomial, absolute = map(function, ["delta", "gamma", "factorial", "binomial", "abs"])
+sin, cos, floor, sign, diag, hadamard = map(function, ["sin", "cos", "floor", "sign", "diag", "hadamard"])
 
 
 def S(body, index=i, lower=1, upper=n):
@@ -54,6 +62,41 @@ def S(body, index=i, lower=1, upper=n):
 
 def P(body, index=i, lower=1, upper=n):
     return Product(index, as_term(lower), as_term(upper), as_term(body))
+
+
+def integral(body, lower=0, upper=1, variable=t):
+    return Integral(variable, as_term(lower), as_term(upper), as_term(body))
+
+
+def lim(body, point=INFINITY, side=None):
+    return Limit(t, side, as_term(point), as_term(body))
+
+
+def D(body, variable=t):
+    return Derivative(body, variable)
+
+
+def E(body, *given):
+    return Expect(body, given)
+
+
+def at(term, row, column=1):
+    return Entry(term, as_term(row), as_term(column))
+
+
+def square(body):
+    return Table(i, j, (p, p), as_term(body))
+
+
+def relation(operator):
+    return lambda left, right=0, *each: Relation(operator, as_term(left), as_term(right), each)
+
+
+ge, gt, ne = map(relation, "≥>≠")
+
+
+def over(variable, lower=1, upper=n):
+    return Range(variable, as_term(lower), None if upper is None else as_term(upper))
 
 
 def var(term):

@@ -79,7 +79,7 @@ from .builders import (
 )
 
 mx, my, Ybar = S(x(i)) / n, S(y(i)) / n, S(Y(i)) / n
-G = (T(X) * X) ** -1
+GRAM = (T(X) * X) ** -1
 sigmoid = 1 / (1 + exp(-(a * x(i))))
 softmax = Definition(w(i), exp(x(i)) / S(exp(x(k)), k), (i,))
 design = matrix([column(x(i)), column(1)])
@@ -206,12 +206,12 @@ CASES = {
     ),
     "transpose": (T(A * B), T(B) * T(A), T(A) * T(B), []),
     "trace": (tr(A * B * C), tr(C * A * B), tr(B * A * C), []),
-    "hat matrix": (tr(Identity(n) - X * G * T(X)), n - p, ZERO, []),
-    "idempotent": (X * G * T(X) * X * G * T(X), T(X * G * T(X)), Identity(n), []),
+    "hat matrix": (tr(Identity(n) - X * GRAM * T(X)), n - p, ZERO, []),
+    "idempotent": (X * GRAM * T(X) * X * GRAM * T(X), T(X * GRAM * T(X)), Identity(n), []),
     "inverse of a product": ((A * B * T(A)) ** -1, T(A**-1) * B**-1 * A**-1, A**-1 * B**-1 * T(A**-1), []),
     "determinant": (det(a * A * B**-1), a**p * det(T(A)) / det(B), a * det(A) / det(B), []),
-    "least squares": (v, G * T(X) * r, T(X) * r, [eq(T(X) * (r - X * v), 0)]),
-    "qr": (G * T(X) * r, A**-1 * T(Q) * r, A * T(Q) * r, [eq(T(Q) * Q, Identity(p)), eq(X, Q * A)]),
+    "least squares": (v, GRAM * T(X) * r, T(X) * r, [eq(T(X) * (r - X * v), 0)]),
+    "qr": (GRAM * T(X) * r, A**-1 * T(Q) * r, A * T(Q) * r, [eq(T(Q) * Q, Identity(p)), eq(X, Q * A)]),
     "push through": (
         (T(X) * X + lam * Identity(p)) ** -1 * T(X) * r,
         T(X) * (X * T(X) + lam * Identity(n)) ** -1 * r,

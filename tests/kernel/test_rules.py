@@ -7,18 +7,21 @@ import pytest
 
 import olsproof
 from olsproof.checking import check_claim, is_equivalence, prove_claim, simplified
-from olsproof.kernel import Goal, RejectedError, Theorem, Theory
+from olsproof.kernel import Goal, RejectedError, Theorem, Theory, UndecidedError
 from olsproof.kernel.matrices import ROW, axis
+from olsproof.kernel.poly import NONNEGATIVE
 from olsproof.kernel.quotients import reciprocal
-from olsproof.kernel.transform import Dummy
+from olsproof.kernel.transform import Domain, Dummy, fresh
 from olsproof.printing import text
 from olsproof.terms import (
     INFINITY,
     ONE,
     ZERO,
     Derivative,
+    Distributed,
     Identity,
     Integral,
+    Property,
     Range,
     Relation,
     as_term,
@@ -26,22 +29,32 @@ from olsproof.terms import (
 
 from .builders import (
     A,
+    E,
+    M,
     Q,
     S,
     T,
+    U,
+    V,
     X,
     a,
     b,
     c,
     eq,
     exp,
+    f,
+    ge,
     i,
+    j,
     k,
     lam,
+    matrix,
     n,
+    over,
     p,
     r,
     t,
+    u,
     v,
     x,
     y,
@@ -109,6 +122,9 @@ def test_matrix_rules_need_shapes_that_fit():
     with pytest.raises(RejectedError):
         theory.multiply(goal, theory.inverses[0], False, False, True)
     assert theory.rotations(theorem) == []
+    theory, goal, _ = theory_of(eq(A**-1 * v, u))
+    with pytest.raises(RejectedError):
+        theory.multiply(goal, theory.inverses[0], False, False, False)
 
 
 def test_a_theorem_serves_its_own_problem_only():
@@ -124,6 +140,8 @@ def test_no_rule_divides_by_what_may_be_zero():
     theory, goal, (theorem,) = theory_of(eq(lam, 1), eq(lam**2, lam))
     with pytest.raises(RejectedError):
         theory.add(goal, [(-reciprocal(goal.poly + 1), theorem)])
+    with pytest.raises(RejectedError):
+        theory.add(goal, [(reciprocal(goal.poly), theorem)])
     with pytest.raises(RejectedError):
         theory.scale(goal, goal.poly + 1)
     with pytest.raises(RejectedError):
@@ -156,6 +174,86 @@ def test_a_premise_is_used_within_its_range_only():
     with pytest.raises(RejectedError):
         theory.instantiate(theorem, {max(index.domain.upper.atoms): theory.ring.one})
     assert prove_claim(eq(S(x(i)), S(y(i))), [premise]).status == "proved"
+
+
+def dummies_of(statement):
+    return sorted(atom for atom in statement.poly.free if isinstance(atom, Dummy))
+
+
+def test_a_variable_takes_no_random_value_and_none_while_a_limit_holds_it():
+    theory, goal, (theorem,) = theory_of(eq(U, 0), eq(f(t), 0, t))
+    with pytest.raises(RejectedError):
+        theory.instantiate(theorem, {dummies_of(theorem)[0]: goal.poly})
+    theory, _, (theorem,) = theory_of(eq(a, 0), Relation("=", x(i, j), ZERO, (over(i), over(j, 1, i))))
+    with pytest.raises(RejectedError):
+        theory.instantiate(theorem, {dummies_of(theorem)[0]: theory.ring.one})
+    with pytest.raises(RejectedError):
+        theory.total(theorem, dummies_of(theorem)[0])
+
+
+@pytest.mark.parametrize(
+    ("fact", "count"),
+    [(eq(a, U), 0), (eq(a, U + 1), 0), (eq(a, E(U, V)), 0), (Distributed(a, "poisson", (b,)), 0), (eq(a, E(U)), 1)],
+)
+def test_a_constant_is_never_taken_to_equal_a_random_value(fact, count):
+    assert len(theory_of(eq(a, 0), fact)[2]) == count
+
+
+def test_a_goal_keeps_its_sense_and_its_problem():
+    theory, goal, _ = theory_of(eq(a**2, 0))
+    _, foreign, _ = theory_of(eq(a, 0))
+    with pytest.raises(RejectedError):
+        theory.question(foreign.poly)
+    with pytest.raises(RejectedError):
+        theory.scale(goal, foreign.poly.ring.number(2))
+    goal.sense = NONNEGATIVE
+    with pytest.raises(RejectedError):
+        theory.closes(goal)
+
+
+def test_every_block_must_be_closed():
+    theory = Theory(eq(matrix([a, b]), matrix([a, c])), [])
+    with pytest.raises(RejectedError):
+        theory.conclude(theory.goals)
+
+
+def test_a_fact_that_is_not_used_is_no_premise():
+    theory, goal, _ = theory_of(eq(a, a), eq(b, 1))
+    assert theory.conclude([goal]).premises == ()
+
+
+def test_an_approximation_is_no_goal():
+    with pytest.raises(UndecidedError):
+        Theory(Relation("≈", exp(a), ZERO), [])
+
+
+@pytest.mark.parametrize("limits", [(False, 0, 1), (True, 3, 0), (True, 1, None)])
+def test_squares_are_summed_over_finite_ranges_in_order(limits):
+    theory, goal, _ = theory_of(ge(a))
+    integer, *ends = limits
+    domain = Domain(integer, *[None if end is None else theory.ring.number(end) for end in ends])
+    with pytest.raises(RejectedError):
+        theory.drop_squares(goal, [(theory.ring.one, goal.poly, [fresh(theory.ring, domain, ())])])
+
+
+def test_an_inverse_under_a_sum_multiplies_nothing_outside_it():
+    theory, goal, _ = theory_of(eq(u, S(M(i) ** -1 * v, upper=k)))
+    with pytest.raises(RejectedError):
+        theory.multiply(goal, theory.inverses[0], False, False, True)
+
+
+def test_a_multiplier_brings_the_grounds_of_its_inverses():
+    invertible = Property("invertible", M(1))
+    theory, goal, (theorem,) = theory_of(eq(a, 0), invertible, eq(a, 0))
+    assert invertible in theory.add(goal, [(theory.inverses[0].poly, theorem)]).sources
+
+
+def test_rewriting_learns_nothing_from_a_divisor_outside_its_sum():
+    theory, goal, (theorem,) = theory_of(eq(S(1 / x(i), upper=n - 1), 0), eq(x(n), b))
+    last = min(theorem.poly.atoms).poly
+    theory.rewrite(goal, lambda poly: theorem if poly is last else None, lambda atom: True)
+    with pytest.raises(RejectedError):
+        theory.scale(goal, last - theorem.poly)
 
 
 def test_only_the_kernel_makes_statements_and_proofs():
