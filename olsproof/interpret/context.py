@@ -30,8 +30,10 @@ from .drafting.laws import law_in
 from .drafting.sums import range_of
 from .drafts import Choice, Draft, parts_of
 from .meanings import Meanings, groups_of
+from .parser import Parser
 from .records import Occurrence, Reading, Unreadable
 from .shaping.shapes import Fit
+from .sketching import Sketcher
 from .usage import UPPER
 
 _SIZE_LETTERS = frozenset("nmpqkdvrNDK")
@@ -49,16 +51,27 @@ class Context:
         key = tuple([tuple(side) for side in sides])
         if key not in self._known:
             drafts = [self._meanings().draft(side, self._moment) for side in key]
-            usual = self._shaped(drafts, (), self._meanings().written.issuperset(key))
-            if not usual:
-                raise Unreadable(key[-1][0], "cannot tell which symbols here are matrices")
-            is_calculus = not self._meanings().usage.densities
-            if is_calculus and (derived := antiderivatives.differentiated(usual[0])):
-                is_plain = not any(isinstance(part, Apply) for side in derived.sides for part in parts_of(side))
-                usual = [derived._replace(refutable=is_plain), *usual]
-            self._known[key] = self._all(key, drafts, usual)
+            self._known[key] = self._all(key, drafts, self._usual(key, drafts))
         self._known[key], readings = tee(self._known[key])
         return readings
+
+    def sketcher(self, sides: Sequence[Tokens]) -> Sketcher:
+        return Sketcher(self._meanings(), self._moment, sides, self._usual)
+
+    @property
+    def parser(self) -> Parser:
+        return self._meanings().parser
+
+    def _usual(self, sides: Sequence[Tokens], drafts: Sequence[Draft]) -> list[Reading]:
+        meanings = self._meanings()
+        usual = self._shaped(drafts, (), meanings.written.issuperset(sides))
+        if not usual:
+            raise Unreadable(sides[-1][0], "cannot tell which symbols here are matrices")
+        is_calculus = meanings.usage.has_integrals and not meanings.usage.densities
+        if is_calculus and (derived := antiderivatives.differentiated(usual[0])):
+            is_plain = not any(isinstance(part, Apply) for side in derived.sides for part in parts_of(side))
+            return [derived._replace(refutable=is_plain), *usual]
+        return usual
 
     def term(self, tokens: Sequence[Token]) -> Term:
         return next(self.readings([tokens])).sides[0]
@@ -178,17 +191,18 @@ class Context:
 
     def ranges(self, *terms: Term) -> tuple[Range, ...]:
         """The free indices of some terms, with the limits that the text gives them."""
-        meanings = self._meanings()
-        usage, drafter = meanings.usage, meanings.drafter(self._moment)
-        free = frozenset[Var]().union(*map(free_variables, terms))
+        free = {one for term in terms for one in free_variables(term) if one.sort == "integer" and not one.indices}
+        if not free:
+            return ()
+        drafter = self._meanings().drafter(self._moment)
         members = [part for term in terms for part in parts_of(term) if isinstance(part, Var) and part.indices]
         found: dict[Var, Range] = {}
         for member in members:
             for place, written in enumerate(member.indices):
                 for index in sorted(free_variables(written) & free, key=repr):
-                    if index.sort == "integer" and not index.indices and index not in found:
+                    if index not in found:
                         keys = [((member.name, len(member.indices)), place), ((member.name, 0), UPPER)]
-                        is_known = written == index and any(key in usage.ranges for key in (*keys, index.name))
+                        is_known = written == index and any(key in drafter.usage.ranges for key in (*keys, index.name))
                         found[index] = Range(index, *range_of(drafter, index.name, keys)) if is_known else Range(index)
         return tuple(found.values())
 

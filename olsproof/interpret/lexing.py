@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from olsproof.read.tokens import THIN, TIGHT, Token, Tokens
 
@@ -18,9 +19,11 @@ def prepared(tokens: Tokens, words: Container[str]) -> Tokens:
     texts = {token.text for token in tokens}
     if not texts.isdisjoint(_RESPELT):
         tokens = _respelt(tokens)
-    if sum([token.kind == "number" for token in tokens]) > 1:
+    pairs = list(pairwise(tokens))
+    if any(token.kind == "number" and ("," in texts or after.kind == "number") for token, after in pairs):
         tokens = _join_numbers(tokens)
-    tokens = _join_words(tokens, words)
+    if any(after.space == TIGHT and token.kind == after.kind == "letter" for token, after in pairs):
+        tokens = _join_words(tokens, words)
     return tokens if texts.isdisjoint(("|", r"\|")) else _pair_bars(tokens)
 
 

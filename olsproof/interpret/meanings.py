@@ -66,14 +66,14 @@ class Meanings:
         declarations.sort(key=lambda dated: dated[0])
         self.parser = Parser(_own_words([event for _, event in observations]))
         self.written = {side for _, event in observations for side in event.sides}
-        self._serial = count()
+        self.serial = count()
         self._drafts: dict[tuple[Tokens, int, frozenset[Choice]], Draft | Unreadable] = {}
         self._survey(observations, declarations, sections)
 
         chains = [(at, chain) for at, event in observations for chain in self._chains(at, event)]
         misdeclared: list[Hashable] = []
         for _ in range(_MOST_ATTEMPTS):
-            self.shapes = Shapes(self.usage, sections, self._serial)
+            self.shapes = Shapes(self.usage, sections, self.serial)
             self.conventions = Conventions(self.usage, self.shapes)
             found = self._learn_shapes(declarations, chains, misdeclared) if self.usage.has_arrays else []
             if not found:
@@ -89,7 +89,7 @@ class Meanings:
         self._learn_randomness(declarations, sides + implied + ties)
 
     def drafter(self, moment: int, taken: frozenset[Choice] = _USUAL) -> Drafter:
-        return Drafter(self.usage, self.parser, moment, taken, self._serial)
+        return Drafter(self.usage, self.parser, moment, taken, self.serial)
 
     def draft(self, tokens: Tokens, moment: int, taken: frozenset[Choice] = _USUAL) -> Draft:
         key = tokens, moment, taken

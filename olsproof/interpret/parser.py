@@ -65,16 +65,21 @@ class Parser:
         result = self._known.get(tokens)
         if result is None:
             try:
-                if len(tokens) > MAX_TOKENS:
-                    raise Unreadable(tokens[MAX_TOKENS], f"a side has more than {MAX_TOKENS} tokens")
-                _check_depth(tokens)
-                result = _Cursor(prepared(tokens, self._words) if len(tokens) > 1 else tokens).whole()
+                result = Cursor(self.prepare(tokens)).whole()
             except Unreadable as error:
                 result = error
             self._known[tokens] = result
         if isinstance(result, Unreadable):
             raise result.with_traceback(None)
         return result
+
+    def prepare(self, tokens: Tokens) -> Tokens:
+        """The tokens as a `Cursor` takes them. Raises `Unreadable` if they are beyond the limits."""
+        if len(tokens) > MAX_TOKENS:
+            raise Unreadable(tokens[MAX_TOKENS], f"a side has more than {MAX_TOKENS} tokens")
+        if len(tokens) > MAX_DEPTH:
+            _check_depth(tokens)
+        return prepared(tokens, self._words) if len(tokens) > 1 else tokens
 
     def attempt(self, tokens: Tokens) -> Syntax | None:
         try:
@@ -85,8 +90,8 @@ class Parser:
 
 def _check_depth(tokens: Tokens) -> None:
     depth = 0
-    for token in tokens:
-        depth += (token.kind == "open") - (token.kind == "close")
+    for token in [token for token in tokens if token.kind in ("open", "close")]:
+        depth += 1 if token.kind == "open" else -1
         if depth > MAX_DEPTH:
             raise _too_deep(token)
 
@@ -115,7 +120,7 @@ def _awaits_operand(item: Syntax) -> bool:
     return item.kind == "times" or item.text in _PREFIXES
 
 
-class _Cursor:
+class Cursor:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens, self.place, self.depth, self.font = tokens, 0, 0, ""
         self.texts = [token.text for token in tokens] + [""]

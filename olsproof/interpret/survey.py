@@ -293,6 +293,7 @@ class Survey:
                 usage.has_arrays = True
             elif core.kind == "operator":
                 in_integral |= core.text.endswith("int")
+                usage.has_integrals |= in_integral
                 for script in (item.script_of("sub"), item.script_of("sup")):
                     if script and (limit := self.parser.attempt(script)):
                         self.visit(limit)

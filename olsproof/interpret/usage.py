@@ -83,6 +83,7 @@ class Usage:
 
         self.has_arrays = False
         self.has_moments = False
+        self.has_integrals = False
         self.brackets_sums = False  # whether the author puts a summand of several terms in brackets
         self.has_euler = False
         self.primes_transpose = False

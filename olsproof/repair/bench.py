@@ -9,17 +9,14 @@ from functools import cached_property
 
 from olsproof.checking import Outcome, check_claim, prove_claim
 from olsproof.evaluate import Probe, probe
-from olsproof.interpret import Unreadable
+from olsproof.interpret import Reading, Unreadable
 from olsproof.read.tokens import Tokens, spell
 from olsproof.repair.layout import Splice
 from olsproof.repair.records import Failure
 from olsproof.terms import (
     MINUS_ONE,
     Add,
-    Binder,
-    Covariance,
-    Definition,
-    Derivative,
+    Apply,
     Expect,
     Fact,
     Matrix,
@@ -29,64 +26,71 @@ from olsproof.terms import (
     Pow,
     Relation,
     ShapeError,
-    Sum,
+    Symbol,
     Term,
     Var,
-    as_term,
     common_shape,
-    substitute,
     subterms,
+    symbol_of,
     symbols_in,
 )
 
-MAX_SUMMANDS = 30
-MAX_PARTS = 60
 MAX_SAMPLES = 5
 
-# What other work is worth in tokens read.
-PER_READING, PER_SAMPLE, PER_CHECK = 25, 250, 500
+# What other work is worth in the same units.
+PER_READING, PER_SAMPLE, PER_CHECK = 10, 250, 500
 _FLIPPED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+
+Sides = tuple[Tokens, Tokens]
 
 
 class Bench:
-    """`work` is what is left to spend, counted in tokens read.
+    """`work` is what is left to spend, counted in tokens read and terms evaluated.
 
     `blind_checks` is how many edits may go to the kernel though no sample could tell anything about them.
     """
 
     def __init__(self, failure: Failure, work: int, blind_checks: int) -> None:
-        self._blind_checks = blind_checks
-        self.failure, self.work = failure, work
-        self.claim = failure.read(failure.left, failure.right)
-        self.given = tuple(failure.support(failure.left, failure.right))
+        self.failure, self.work, self._blind_checks = failure, work, blind_checks
+        self.sides: Sides = failure.left, failure.right
+        reading = next(failure.context.readings(self.sides))
+        self.claim, self.given = failure.setting.claim(reading), tuple(failure.setting.support(reading))
         self.is_equation = self.claim.operator not in _FLIPPED
         parts = subterms(self.claim)
         self.has_matrices = any(isinstance(part, Matrix) or (isinstance(part, Var) and part.shape) for part in parts)
-        self.asks_for_value = isinstance(self.claim.left, Var) or any(
-            isinstance(part, Binder | Derivative | Expect | Covariance) for part in subterms(self.claim.left)
-        )
-        self.is_arithmetic = not symbols_in(self.claim.right)
-        self._cancellations = _cancellations(self.claim)
-        self._probes: dict[tuple[Fact, ...], Probe] = {}
+        self._per_sketch = PER_READING + len(parts) + sum(len(subterms(fact)) for fact in self.given) // 2
+        self._sketcher = failure.context.sketcher(self.sides)
+        self._sampled = symbols_in(self.claim).union(*map(symbols_in, self.given))
+        self._samples: dict[frozenset[Symbol], Probe | None] = {}  # by the symbols that the first sample lacks
+        self._probes: dict[frozenset[Fact], Probe] = {}
 
     @property
     def can_test(self) -> bool:
-        """Whether the step has a sample to try edits on, or lacks one only because its shapes clash."""
-        return self._sample is None or self._sample.holds(self.claim) is not None
+        return self.work > 0 and (self._blind_checks > 0 or not self._is_blind)
 
-    def test(self, left: Tokens, right: Tokens) -> Outcome | None:
+    def allow(self, work: int) -> None:
+        self.work = max(self.work, 0) + work
+
+    def test(self, sides: Sides) -> Outcome | None:
         """The outcome of a full check, if the edited step passes the quick test and then holds."""
-        claim = self._read(left, right)
-        # Terms may cancel on the way, but no chain ends in `a - a`.
-        if claim is None or (not self.failure.following and _cancellations(claim) > self._cancellations):
+        sketch = self._sketched(sides)
+        if sketch is None:
             return None
-        sample = self._sample_for(claim, left, right)
+        claim = self.failure.setting.claim(sketch)
+        sample = self._sample_for(claim, sides)
         held = sample.holds(claim) if sample else False
-        if held is False or (held is None and not self._blind_checks):
+        if held is None and self._blind_checks and (self._is_blind or sample is not self._sample):
+            self._blind_checks -= 1
+        elif not held:
             return None
-        self._blind_checks -= held is None
+        # Terms may cancel on the way, but no chain ends in `a - a`.
+        if not self.failure.following and _cancellations(claim) > _cancellations(self.claim):
+            return None
         self.work -= PER_CHECK
-        outcome = (check_claim if held else prove_claim)(claim, self.failure.support(left, right))
+        posed = self._posed(sides)
+        if posed is None or (not self.is_equation and probe(*posed) is False):  # one sample says little of a bound
+            return None
+        outcome = (check_claim if held else prove_claim)(*posed)
         return outcome if outcome.holds else None
 
     def check_flipped(self) -> Outcome | None:
@@ -100,64 +104,65 @@ class Bench:
     def keeps_following(self, right: Tokens, splices: Sequence[Splice]) -> bool:
         """Whether the next link is no worse off. If it copies the slip, it will be mended in the same way."""
         following = self.failure.following
-        if not following or not self._equal(self.failure.right, following) or self._equal(right, following):
+        if not following or all(f" {spell(splice.old.tokens)} " in f" {spell(following)} " for splice in splices):
             return True
-        return all(f" {spell(splice.old.tokens)} " in f" {spell(following)} " for splice in splices)
+        return not self._equal((self.failure.right, following)) or self._equal((right, following))
 
-    def residual(self, right: Tokens) -> list[Fraction] | None:
-        claim = self._read(self.failure.left, right)
+    def residual(self, sides: Sides) -> list[Fraction] | None:
+        """Left minus right, entry by entry."""
+        sketch = self._sketched(sides)
+        claim = sketch and self.failure.setting.claim(sketch)
         return self.entries(claim.left - claim.right) if claim else None
 
-    def left_value(self) -> Fraction | None:
-        entries = self.entries(self.claim.left)
-        return entries[0] if entries and len(entries) == 1 else None
+    def entries(self, term: Term) -> list[Fraction] | None:
+        value = self._sample and self._sample.value(term)
+        cells = [cell for row in value.rows for cell in row] if isinstance(value, Matrix) else [value]
+        numbers = [cell.value for cell in cells if isinstance(cell, Num)]
+        return numbers if len(numbers) == len(cells) else None
 
-    def left_parts(self) -> frozenset[Fraction]:
-        """The values of the parts of the left side, and of its definition: the numbers that belong on the right."""
-        left = self.claim.left
-        roots = [left, *(fact.body for fact in self.given if isinstance(fact, Definition) and fact.head == left)]
-        parts = [part for root in roots for part in subterms(root)][:MAX_PARTS]
-        return frozenset(value for part in parts for value in self.entries(part) or ())
+    def _sketched(self, sides: Sides) -> Reading | None:
+        self.work -= self._per_sketch + len(sides[1] if sides[0] is self.failure.left else sides[0])
+        return self._sketcher.reading(sides)
 
-    def left_summands(self) -> list[Fraction]:
-        """The value of each summand, if the left side is a short sum."""
-        total = self.claim.left
-        if not isinstance(total, Sum) or not total.lower:
-            return []
-        lower, upper = self.entries(total.lower), self.entries(total.upper)
-        if not lower or not upper or upper[0] - lower[0] >= MAX_SUMMANDS:
-            return []
-        summands = (
-            substitute(total.body, {total.variable: as_term(at)}) for at in range(int(lower[0]), int(upper[0]) + 1)
-        )
-        return [value for summand in summands for value in self.entries(summand) or ()]
-
-    def _read(self, left: Tokens, right: Tokens) -> Relation | None:
-        length = len(right if left is self.failure.left else left)
-        self.work -= PER_READING + length * (2 if self.has_matrices else 1)  # shapes are inferred afresh
+    def _posed(self, sides: Sides) -> tuple[Relation, tuple[Fact, ...]] | None:
+        """The claim that two sides make when they are read in full, and its facts."""
         try:
-            claim = self.failure.read(left, right)
-            common_shape(claim.left, (claim.left, claim.right))
-        except (Unreadable, ShapeError):
+            reading = next(self.failure.context.readings(sides))
+        except Unreadable:
             return None
-        return claim
+        return self.failure.setting.claim(reading), tuple(self.failure.setting.support(reading))
 
-    def _equal(self, left: Tokens, right: Tokens) -> bool:
-        claim = self._read(left, right)
-        return claim is not None and probe(replace(claim, operator="="), self.failure.support(left, right)) is True
+    def _equal(self, sides: Sides) -> bool:
+        posed = self._posed(sides)
+        return posed is not None and probe(replace(posed[0], operator="="), posed[1]) is True
 
-    def _sample_for(self, claim: Relation, left: Tokens, right: Tokens) -> Probe | None:
-        """A symbol that the failing claim lacks may have facts of its own, and so needs a sample of its own."""
-        if symbols_in(claim) <= symbols_in(self.claim) and self._sample:
+    def _sample_for(self, claim: Relation, sides: Sides) -> Probe | None:
+        """A new symbol can mend a step only through facts of its own, and then it needs a sample of its own."""
+        new = symbols_in(claim) - self._sampled
+        if self._sample and not new:
             return self._sample
-        given = tuple(self.failure.support(left, right))
-        if set(given) <= set(self.given) and self._sample:
+        if new not in self._samples:
+            heads = [part for part in subterms(claim) if isinstance(part, Var | Apply) and symbol_of(part) in new]
+            is_related = not self._sample or any(
+                self._sketcher.defines(head) or self.failure.setting.relates(head) for head in heads
+            )
+            posed = self._posed(sides) if is_related else None
+            self._samples[new] = self._sample_with(*posed) if posed else self._sample
+        return self._samples[new]
+
+    def _sample_with(self, claim: Relation, given: tuple[Fact, ...]) -> Probe | None:
+        facts = frozenset(given)
+        if self._sample and facts.issubset(self.given):
             return self._sample
-        wider = next((sample for facts, sample in self._probes.items() if set(given) <= set(facts)), None)
+        wider = next((sample for others, sample in self._probes.items() if facts <= others), None)
         if wider is None and len(self._probes) < MAX_SAMPLES:
             self.work -= PER_SAMPLE
-            wider = self._probes[given] = Probe(claim, given)
+            wider = self._probes[facts] = Probe(claim, given)
         return wider
+
+    @cached_property
+    def _is_blind(self) -> bool:
+        return self._sample is not None and self._sample.holds(self.claim) is None
 
     @cached_property
     def _sample(self) -> Probe | None:
@@ -167,12 +172,6 @@ class Bench:
         except ShapeError:
             return None
         return Probe(self.claim, self.given)
-
-    def entries(self, term: Term) -> list[Fraction] | None:
-        value = self._sample and self._sample.value(term)
-        cells = [cell for row in value.rows for cell in row] if isinstance(value, Matrix) else [value]
-        numbers = [cell.value for cell in cells if isinstance(cell, Num)]
-        return numbers if len(numbers) == len(cells) else None
 
 
 def _cancellations(claim: Relation) -> int:

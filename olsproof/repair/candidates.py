@@ -1,31 +1,37 @@
-"""Draw up the edits of a failing step, and order them by how likely each is to be the right one."""
+"""Draw up the edits of one side of a failing step, and order them by how likely each is to be the right one."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from olsproof.repair.aim import Aim
-from olsproof.repair.balance import Unmatched, unmatched
-from olsproof.repair.bench import Bench
+from olsproof.repair.balance import Unmatched
+from olsproof.repair.bench import Bench, Sides
 from olsproof.repair.copies import copy_drafts
 from olsproof.repair.drafts import Draft
 from olsproof.repair.habits import Habits
-from olsproof.repair.layout import Splice
+from olsproof.repair.layout import Splice, Stretch
 from olsproof.repair.numbers import fraction_drafts, number_drafts, solved_drafts, summand_drafts
 from olsproof.repair.powers import power_drafts
-from olsproof.repair.products import coefficient_drafts, product_drafts
+from olsproof.repair.prices import Prices
+from olsproof.repair.products import coefficient_drafts, missing_factor_drafts, plain_factors, product_drafts
 from olsproof.repair.splicing import spliced
 from olsproof.repair.sums import sign_drafts, sum_drafts
 from olsproof.repair.symbols import rare_symbol_drafts, suspect_drafts, symbol_drafts
+from olsproof.repair.values import part_values, summand_values
+from olsproof.terms import symbols_in
 
 MAX_TOKENS = 400  # of a side that is edited
 SHORT_SIDE = 36  # tokens of a formula in which it is worth solving for each number
 LEFT_SIDE_COST = 2.5  # the left side is usually the question, and changing the question hides the slip
 
+# The edits that are many, or that take readings to draw up, seldom cost less than this. They wait until it is reached.
+_RARE, _SOLVED = 2.6, 3.0
 _CHANGING_SYMBOLS = ("wrong-symbol", "wrong-index", "wrong-factor", "wrong-term")
 
 
@@ -35,17 +41,7 @@ class Candidate(NamedTuple):
     editor: Editor
 
 
-def batches(bench: Bench, thorough: bool) -> Iterator[list[Candidate]]:
-    """Drawing up edits takes time too, so each batch waits until the likelier ones have failed."""
-    claim, failure = bench.claim, bench.failure
-    on_left, on_right = unmatched(bench, claim.left, claim.right), unmatched(bench, claim.right, claim.left)
-    editors = [Editor(bench, False, on_left, on_right)]
-    editors += [Editor(bench, True, on_right, on_left)] * failure.left_editable
-    editors = [editor for editor in editors if editor.may_succeed]
-    yield sorted((one for editor in editors for one in editor.edits_of_strays()), key=lambda candidate: candidate.cost)
-    for editor in editors:
-        if not (editor.on_left and bench.asks_for_value):
-            yield editor.all_edits(thorough)
+by_cost = itemgetter(0)
 
 
 class Editor:
@@ -53,80 +49,135 @@ class Editor:
 
     def __init__(self, bench: Bench, on_left: bool, missing: Unmatched, excess: Unmatched) -> None:
         self._bench, self.on_left, self._missing, self._excess = bench, on_left, missing, excess
-        left, right = bench.failure.left, bench.failure.right
-        self._side, self._other = (left, right) if on_left else (right, left)
-        # A letter that is written twice may be meant to cancel, and then a sign or a number is what is wrong.
-        counts = Counter(token.text for token in self._side)
-        self._to_remove = frozenset(letter for letter in excess.needed if counts[letter] == 1)
+        order = 1 if on_left else -1
+        self._side, self._other = bench.sides[::order]
+        self._term, self._other_term = (bench.claim.left, bench.claim.right)[::order]
+        self._is_answer = not on_left or bench.failure.left_in_doubt  # its numbers may be made to fit
+        self.is_arithmetic = not symbols_in(self._term)
         self.is_ambiguous = False
-        self._changes_letters = bool(missing.needed or self._to_remove)
 
     @property
     def may_succeed(self) -> bool:
         """One edit brings in one symbol at most, and never the one that the other side asks for."""
         missing, excess = self._missing, self._excess
-        is_far = len(missing.needed) > 1 or len(excess.needed) > 2 or missing.is_whole_side
-        return not is_far and len(self._side) <= MAX_TOKENS
+        if len(self._side) > MAX_TOKENS or missing.is_whole_side:
+            return False
+        if missing.has_lone_function and not excess.has_functions:
+            return False
+        is_near = len(missing.certain) <= 1 and len(excess.certain) <= 2
+        return is_near and len(missing.needed) <= 1 and len(excess.needed) <= 2
+
+    @cached_property
+    def _to_remove(self) -> frozenset[str]:
+        """A letter that is written twice may be meant to cancel, and then a sign or a number is what is wrong."""
+        return frozenset(letter for letter in self._excess.needed if self.habits.side.texts.count(letter) == 1)
+
+    @cached_property
+    def _changes_letters(self) -> bool:
+        return bool(self._missing.needed or self._to_remove)
 
     @cached_property
     def habits(self) -> Habits:
         failure = self._bench.failure
-        return Habits(self._side, self._other, (failure.following, *failure.earlier), failure.suspects)
+        nearby = (failure.following, *failure.earlier)
+        return Habits(self._side, self._other, nearby, failure.suspects, failure.context.parser)
+
+    @cached_property
+    def _prices(self) -> Prices:
+        return Prices(self.habits, self._missing.letters, self._excess.letters)
+
+    def edited(self, splices: Sequence[Splice]) -> Sides:
+        side = spliced(self._side, splices)
+        return (side, self._other) if self.on_left else (self._other, side)
 
     def edits_of_strays(self) -> list[Candidate]:
         excess = frozenset() if self.on_left else self._excess.needed
-        return self._priced(suspect_drafts(self.habits, excess)) if excess or self._bench.failure.suspects else []
+        has_suspects = any(token in self._side for token in self._bench.failure.suspects)
+        return self._priced(suspect_drafts(self.habits, excess)) if excess or has_suspects else []
 
-    def all_edits(self, thorough: bool) -> list[Candidate]:
-        aim = None if self.on_left else Aim(self._bench, self.habits.side)
+    @property
+    def is_unbalanced(self) -> bool:
+        """Whether a symbol is unmatched. Then the edit that sees to it is among the first few, if there is one."""
+        return self._changes_letters or self._missing.has_strange_function or self._excess.has_strange_function
+
+    def all_edits(self, thorough: bool) -> Iterator[Candidate]:
+        aim = Aim(self._bench, self.habits.side, self._term, self._other_term) if self._is_answer else None
         self.is_ambiguous = bool(aim and aim.is_ambiguous)
-        has_lead = self._changes_letters or bool(aim and aim.has_target)
-        return self._priced(self._drafts(thorough or has_lead, aim.multiples if aim else ()), aim)
+        waiting: list[Candidate] = []
+        for least, drafts in self._stages(thorough, aim):
+            due = sum(candidate.cost < least for candidate in waiting)
+            yield from waiting[:due]
+            waiting = sorted(waiting[due:] + self._priced(drafts, aim), key=by_cost)
+        yield from waiting
 
     def _priced(self, drafts: Iterable[Draft], aim: Aim | None = None) -> list[Candidate]:
-        habits, found = self.habits, []
-        for draft in filter(self._sees_to_letters, drafts):
-            cost = draft.cost + sum(map(habits.surprise, draft.splices)) / len(draft.splices)
-            cost += habits.letter_cost(draft.splices, self._missing.letters, self._excess.letters)
-            found.append(Candidate(cost + (aim.cost(draft) if aim else LEFT_SIDE_COST * self.on_left), draft, self))
-        return sorted(found, key=lambda candidate: candidate.cost)
-
-    def _drafts(self, rare_too: bool, multiples: Sequence[int]) -> Iterator[Draft]:
-        bench, habits = self._bench, self.habits
-        yield from symbol_drafts(habits)
-        if rare_too:
-            yield from rare_symbol_drafts(habits)
-            yield from sum_drafts(habits.side)
-            yield from product_drafts(habits, bench.has_matrices)
-            yield from copy_drafts(habits)
         if self._changes_letters:
+            drafts = filter(self._sees_to_letters, drafts)
+        price, extra = self._prices.of, LEFT_SIDE_COST * self.on_left
+        return [Candidate(price(draft) + (aim.cost(draft) if aim else extra), draft, self) for draft in drafts]
+
+    def _stages(self, thorough: bool, aim: Aim | None) -> Iterator[tuple[float, Iterable[Draft]]]:
+        """Kinds of edit, each after the cost below which it seldom falls."""
+        if self._changes_letters:
+            yield -inf, self._changes_of_letters(thorough)
             return
+        yield -inf, self._common(aim.multiples if aim else ())
+        if not (thorough or (aim and aim.has_target)):
+            return
+        can_solve = self._is_answer and self._bench.is_equation
+        if can_solve and self.is_arithmetic:
+            yield -inf, self._worked_out()
+        yield _RARE, self._rare()
+        if can_solve and not self.is_arithmetic and len(self._side) <= SHORT_SIDE:
+            yield _SOLVED, solved_drafts(self.habits.side, self._residual, ())
+
+    def _common(self, multiples: Sequence[int]) -> Iterator[Draft]:
+        habits = self.habits
+        yield from symbol_drafts(habits)
         yield from sign_drafts(habits.side)
         yield from coefficient_drafts(habits.side, (2, *multiples))
-        yield from power_drafts(habits, bench.has_matrices)
+        yield from power_drafts(habits, self._bench.has_matrices)
         yield from number_drafts(habits)
-        if rare_too and bench.is_equation and not self.on_left:
-            yield from self._worked_out()
+
+    def _rare(self) -> Iterator[Draft]:
+        habits, has_matrices = self.habits, self._bench.has_matrices
+        yield from rare_symbol_drafts(habits)
+        yield from sum_drafts(habits.side)
+        yield from product_drafts(habits, has_matrices)
+        yield from missing_factor_drafts(habits.side, plain_factors(habits), has_matrices)
+        yield from copy_drafts(habits)
+
+    def _changes_of_letters(self, thorough: bool) -> Iterator[Draft]:
+        habits, has_matrices, needed = self.habits, self._bench.has_matrices, self._missing.needed
+        yield from symbol_drafts(habits, self._touches_excess)
+        if thorough:
+            yield from self._rare()
+        elif needed:
+            wanted = [factor for factor in plain_factors(habits) if not needed.isdisjoint(factor.key)]
+            yield from missing_factor_drafts(habits.side, wanted, has_matrices)
+        else:
+            yield from product_drafts(habits, has_matrices)
 
     def _worked_out(self) -> Iterator[Draft]:
-        bench, side = self._bench, self.habits.side
+        bench, side, other = self._bench, self.habits.side, self._other_term
+        yield from summand_drafts(side, summand_values(bench, other))
+        yield from fraction_drafts(side, bench.entries(other))
+        yield from solved_drafts(side, self._residual, part_values(bench, other))
 
-        def residual(splices: Sequence[Splice]) -> list[Fraction] | None:
-            return bench.residual(spliced(side.tokens, splices))
-
-        if bench.is_arithmetic:
-            yield from summand_drafts(side, bench.left_summands())
-            yield from fraction_drafts(side, bench.left_value())
-            yield from solved_drafts(side, residual, bench.left_parts())
-        elif len(side.tokens) <= SHORT_SIDE:
-            yield from solved_drafts(side, residual, ())
+    def _residual(self, splices: Sequence[Splice]) -> list[Fraction] | None:
+        return self._bench.residual(self.edited(splices))
 
     def _sees_to_letters(self, draft: Draft) -> bool:
         """Whether an edit can bring in the letter that is missing, and take out those in excess."""
-        if not self._changes_letters:
-            return True
-        # Changing an accent or a label makes another symbol of a letter, so the whole symbol counts as touched.
-        side = self.habits.side
-        touched = {text for splice in draft.splices for text in side.texts_around(splice.start, splice.end)}
-        adds = any(splice.new.tokens for splice in draft.splices) or not self._missing.needed
-        return draft.rule in _CHANGING_SYMBOLS and adds and self._to_remove <= touched
+        if draft.rule not in _CHANGING_SYMBOLS:
+            return False
+        if self._missing.needed and not any(splice.parts for splice in draft.splices):
+            return False
+        around = self.habits.side.texts_around
+        return not self._to_remove or self._to_remove.issubset(
+            [text for splice in draft.splices for text in around(splice.start, splice.end)]
+        )
+
+    def _touches_excess(self, place: Stretch) -> bool:
+        """Changing an accent or a label makes another symbol of a letter, so the whole symbol counts as touched."""
+        return self._to_remove.issubset(self.habits.side.texts_around(*place)) if self._to_remove else True

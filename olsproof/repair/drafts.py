@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from olsproof.repair.layout import Splice
@@ -21,6 +21,7 @@ DIAGNOSES = {
     "wrong-brackets": "a bracket is misplaced",
     "wrong-relation": "the inequality points the wrong way",
 }
+_START = attrgetter("start")
 
 
 class Draft(NamedTuple):
@@ -32,8 +33,9 @@ class Draft(NamedTuple):
     strong: bool = False
 
 
-def draft(rule: str, cost: float, *splices: Splice | None, strong: bool = False) -> Iterator[Draft]:
+def draft(rule: str, cost: float, *splices: Splice | None, strong: bool = False) -> tuple[Draft, ...]:
     """The draft, unless one of its places cannot be edited."""
-    possible = sorted((splice for splice in splices if splice), key=lambda splice: splice.start)
-    if len(possible) == len(splices):
-        yield Draft(rule, cost, tuple(possible), strong)
+    possible = tuple(filter(None, splices))
+    if len(possible) < len(splices):
+        return ()
+    return (Draft(rule, cost, tuple(sorted(possible, key=_START)) if possible[1:] else possible, strong),)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from olsproof.interpret.parser import Parser
 from olsproof.interpret.syntax import Syntax
 from olsproof.interpret.vocabulary import ACCENTS, CALLED_WORDS, FONTS, MOMENTS, TRANSPOSES
 from olsproof.read.tokens import Tokens
-from olsproof.repair.snippets import Snippet, cut, joined
+from olsproof.repair.snippets import Key, Snippet, cut, joined, written
 
 _TAKE_ONE_TOKEN = frozenset(("^", "_", r"\sqrt", r"\frac", r"\binom", *ACCENTS, *FONTS))
 
@@ -20,12 +21,16 @@ class Stretch(NamedTuple):
 
 
 class Splice(NamedTuple):
-    """The tokens of a stretch, which read `old`, give way to `new`."""
+    """The tokens of a stretch, which read `old`, give way to the `parts`. Most splices are never tried."""
 
     start: int
     end: int
     old: Snippet
-    new: Snippet
+    parts: tuple[Snippet, ...]
+
+    @property
+    def new(self) -> Snippet:
+        return joined(self.parts)
 
 
 class Factor(NamedTuple):
@@ -35,10 +40,7 @@ class Factor(NamedTuple):
     core: Stretch
     power: Stretch | None
     node: Syntax
-
-    @property
-    def kind(self) -> str:
-        return _kind_of(self.node.core)
+    kind: str
 
 
 class Summand(NamedTuple):
@@ -63,7 +65,7 @@ class Expression(NamedTuple):
 class Layout:
     """A side that cannot be parsed has no parts."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, parser: Parser) -> None:
         self.tokens = tokens
         self.texts = [token.text for token in tokens]
         self.expressions: list[Expression] = []
@@ -72,18 +74,33 @@ class Layout:
         self.leaves: list[tuple[Stretch, str, str]] = []  # with their level, and "letter", "word" or "number"
         self.fractions: list[tuple[Stretch, Stretch]] = []
         self.matrices: list[list[list[Stretch]]] = []
-        self._bare: set[int] = set()  # arguments without braces
+        self._bare = {place for place, text in enumerate(self.texts, 1) if text in _TAKE_ONE_TOKEN}  # no braces
+        self._numbers = {place for place, token in enumerate(tokens) if token.kind == "number"}
         self._all_literal = all(token.literal for token in tokens)
         self._places = {id(token): place for place, token in enumerate(tokens)}
         self._snippets: dict[Stretch, Snippet | None] = {}
-        self._parser = Parser()
+        self._parser = parser
         if root := self._parser.attempt(tokens):
             self._add_expression(root, "side", "main")
 
+    @cached_property
     def factors(self) -> list[tuple[Factor, Summand, Expression]]:
         return [
             (factor, term, whole) for whole in self.expressions for term in whole.summands for factor in term.factors
         ]
+
+    @cached_property
+    def symbol_keys(self) -> set[Key]:
+        return {snippet.key for snippet in map(self.snippet, self.symbols) if snippet}
+
+    def powers(self, accept: Callable[[Snippet], bool]) -> Iterator[Stretch]:
+        for factor, _, _ in self.factors:
+            if factor.power and (power := self.snippet(factor.power)) and accept(power):
+                yield factor.power
+
+    def summand_up_to(self, place: int) -> list[str]:
+        """The tokens of one of the side's own summands, as far as a place in it."""
+        return self.texts[self.expressions[0].summands[self.summand_at(place) - 1].whole.start : place + 1]
 
     def summand_at(self, place: int) -> int:
         """Which of the side's own summands a token is in."""
@@ -118,49 +135,49 @@ class Layout:
             last = next(place for place in range(first, len(self.tokens)) if self.tokens[place].end == tokens[-1].end)
         return Stretch(first, last + 1)
 
-    def is_bare(self, at: Stretch) -> bool:
-        r"""Whether the stretch is an argument without braces, as in `x^2` and `\frac12`."""
-        return at.start in self._bare or (at.start > 0 and self.texts[at.start - 1] in _TAKE_ONE_TOKEN)
-
     def replace(self, at: Stretch, *parts: Snippet | str | None) -> Splice | None:
-        """None, here and below, if a part is missing or the place cannot be edited."""
+        r"""None, here and below, if a part is missing or the place cannot be edited.
+
+        An argument without braces, as in `x^2` and `\frac12`, gains them if it grows.
+        """
         splice = self._splice(at, parts)
-        if splice and self.is_bare(at) and not _is_one_tex_token(splice.new):
-            return splice._replace(new=joined("{", splice.new, "}"))
+        if splice and at.start in self._bare and not _is_one_tex_token(splice.new):
+            return self._splice(at, ("{", *parts, "}"))
         return splice
 
     def prepend(self, at: Stretch, *parts: Snippet | str | None) -> Splice | None:
-        if self.is_bare(at):
+        if at.start in self._bare:
             return self.replace(at, *parts, self.snippet(at))
         first = Stretch(at.start, at.start + 1)
         anchor = first if self.snippet(first) else at
         return self._splice(anchor, (*parts, self.snippet(anchor)))
 
     def append(self, at: Stretch, *parts: Snippet | str | None) -> Splice | None:
-        if self.is_bare(at):
+        if at.start in self._bare:
             return self.replace(at, self.snippet(at), *parts)
         last = Stretch(at.end - 1, at.end)
         anchor = last if self.snippet(last) and self.texts[last.start] != "}" else at
         return self._splice(anchor, (self.snippet(anchor), *parts))
 
     def remove(self, at: Stretch) -> Splice | None:
-        return None if self.is_bare(at) else self._splice(at, ())
+        return None if at.start in self._bare else self._splice(at, ())
 
     def _splice(self, at: Stretch, parts: tuple[Snippet | str | None, ...]) -> Splice | None:
-        old, present = self.snippet(at), [part for part in parts if part is not None]
-        if not old or len(present) < len(parts):
+        old = self._snippets.get(at) or self.snippet(at)
+        new = tuple([written(part) if isinstance(part, str) else part for part in parts if part is not None])
+        if old is None or len(new) < len(parts):
             return None
-        new = joined(*present)
-        return None if self._runs_digits_together(at, new) else Splice(*at, old, new)
+        start, end = at
+        is_by_number = start - 1 in self._numbers or end in self._numbers
+        return None if is_by_number and self._runs_digits_together(at, new) else Splice(start, end, old, new)
 
-    def _runs_digits_together(self, at: Stretch, new: Snippet) -> bool:
+    def _runs_digits_together(self, at: Stretch, new: tuple[Snippet, ...]) -> bool:
         """Whether two numbers would be read as one, as `2` for `i` in `y_{i1}` would."""
-        if self.is_bare(at):
+        if at.start in self._bare:
             return False
-        before = self.tokens[at.start - 1 : at.start] if not self.is_bare(Stretch(at.start - 1, at.start)) else ()
-        row = (*before, *new.tokens, *self.tokens[at.end : at.end + 1])
-        joints = (row[:2] if before else (), row[-2:] if at.end < len(self.tokens) else ())
-        return any([token.kind for token in joint] == ["number", "number"] for joint in joints)
+        before = at.start - 1 in self._numbers and at.start - 1 not in self._bare
+        row = [before, *[token.kind == "number" for part in new for token in part.tokens], at.end in self._numbers]
+        return all(row[:2]) or all(row[-2:])
 
     def _add_expression(self, node: Syntax, role: str, level: str) -> None:
         if node.kind == "blank":
@@ -196,7 +213,7 @@ class Layout:
             elif mark.kind == "prime" and "'" in self.texts[whole.start : whole.end]:
                 place = whole.end - 1 - self.texts[whole.start : whole.end][::-1].index("'")
                 power = Stretch(place, place + 1)
-        factor = Factor(whole, self.stretch(core.tokens), power, node)
+        factor = Factor(whole, self.stretch(core.tokens), power, node, _kind_of(core))
         if core.name and level != "sub" and factor.kind != "word":
             self.symbols.append(Stretch(whole.start, power.start) if power and power.end == whole.end else whole)
         self._add_inside(core, level)
@@ -223,9 +240,9 @@ class Layout:
                 self._add_expression(part, "group" if core.kind == "group" else "argument", level)
 
 
-@lru_cache(maxsize=256)
-def layout_of(tokens: Tokens) -> Layout:
-    return Layout(tokens)
+@lru_cache(maxsize=64)
+def layout_of(tokens: Tokens, parser: Parser) -> Layout:
+    return Layout(tokens, parser)
 
 
 def _kind_of(core: Syntax) -> str:

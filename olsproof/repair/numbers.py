@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 
 from olsproof.repair.drafts import Draft, draft
@@ -18,22 +19,22 @@ _EXPECTED = 2.0  # what it is worth that a new number is the value of a part of 
 
 Residual = Callable[[Sequence[Splice]], list[Fraction] | None]  # left minus right, entry by entry, after an edit
 
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(\{,\}|,|\\,|\\ )\d{3})+(?:\.\d+)?")
-_DECIMAL = re.compile(r"(\d*)(?:(\.|\{,\}|,)(\d+))?")
+_GROUPED = r"[1-9]\d{0,2}(?:(\{,\}|,|\\,|\\ )\d{3})+(?:\.\d+)?"
+_DECIMAL = r"(\d*)(?:(\.|\{,\}|,)(\d+))?"
 
 
 class Numeral:
     """How a number is written: its decimal mark and places, and what separates its thousands."""
 
     def __init__(self, text: str) -> None:
-        grouped = _GROUPED.fullmatch(text)
+        grouped = re.fullmatch(_GROUPED, text)
         self._separator = grouped[1] if grouped else ""
-        parts = _DECIMAL.fullmatch(text.replace(self._separator, "") if grouped else text)
+        parts = re.fullmatch(_DECIMAL, text.replace(self._separator, "") if grouped else text)
         if parts is None or len(text) > MAX_DIGITS:
             raise ValueError(f"{text} is no plain number")
         self._bare_point = not parts[1]
         self._mark, self.places = parts[2] or ".", len(parts[3] or "")
-        self.value = Fraction(f"{parts[1] or 0}.{parts[3] or 0}")
+        self.value = Fraction(int(f"0{parts[1]}{parts[3] or ''}"), 10**self.places)
 
     def write(self, value: Fraction, places: int) -> str:
         whole, decimals = divmod(round(value * 10**places), 10**places)
@@ -41,19 +42,23 @@ class Numeral:
         return text + (f"{self._mark}{decimals:0{places}}" if places else "")
 
 
+_numeral = lru_cache(maxsize=256)(Numeral)
+
+
 def numbers_in(side: Layout) -> Iterator[tuple[Stretch, str, Numeral]]:
     for place, level, kind in side.leaves:
         if kind == "number" and level != "sub" and (snippet := side.snippet(place)):
             try:
-                yield place, level, Numeral(snippet.text)
+                yield place, level, _numeral(snippet.text)
             except ValueError:
                 continue
 
 
 def number_drafts(habits: Habits) -> Iterator[Draft]:
     side = habits.side
-    nearby = habits.spellings(lambda layout: (place for place, level, _ in numbers_in(layout) if level == "main"), 8)
-    for place, level, numeral in numbers_in(side):
+    own = list(numbers_in(side))
+    nearby = habits.spellings(_main_numbers, 8) if any(level == "main" for _, level, _ in own) else []
+    for place, level, numeral in own:
         rule = "wrong-power" if level == "sup" else "wrong-number"
         choices = list(_misprints(numeral, "".join(side.texts[slice(*place)])))
         if level == "main" and not _is_result(side, place):  # within rounding, a wrong number could pass for a result
@@ -63,11 +68,15 @@ def number_drafts(habits: Habits) -> Iterator[Draft]:
                 yield from draft(rule, cost, side.replace(place, text), strong=True)
 
 
+def _main_numbers(layout: Layout) -> Iterator[Stretch]:
+    return (place for place, level, _ in numbers_in(layout) if level == "main")
+
+
 def _is_idle(side: Layout, place: Stretch, number: str) -> bool:
     """Whether nobody would write the number there, as in x¹, 1x or x + 0. Taking something out serves better."""
     if number not in ("0", "1") or all(kind == "number" for _, _, kind in side.leaves):
         return False
-    for factor, summand, whole in side.factors():
+    for factor, summand, whole in side.factors:
         if factor.core == place:
             is_alone = len(whole.summands) == 1
             is_exponent = whole.role == "sup" and is_alone and summand.sign is None
@@ -77,10 +86,9 @@ def _is_idle(side: Layout, place: Stretch, number: str) -> bool:
 
 def _misprints(numeral: Numeral, text: str) -> Iterator[tuple[float, str]]:
     if not numeral.places and numeral.value < 100:
-        near = (numeral.value - 1, numeral.value + 1, numeral.value * 2, numeral.value / 2)
-        for cost, value in zip((3.0, 3.2, 3.6, 3.6), near, strict=True):
-            if value >= 0 and value.denominator == 1:
-                yield cost, str(value)
+        value = int(numeral.value)
+        near = [(3.0, value - 1), (3.2, value + 1), (3.6, value * 2), *[(3.6, value // 2)] * (value % 2 == 0)]
+        yield from ((cost, str(other)) for cost, other in near if other >= 0)
     for pair in re.finditer(r"(?=(\d)(\d))", text):
         exchanged = text[: pair.start()] + pair[2] + pair[1] + text[pair.start() + 2 :]
         if not re.match(r"0\d", exchanged):
@@ -89,8 +97,9 @@ def _misprints(numeral: Numeral, text: str) -> Iterator[tuple[float, str]]:
 
 def solved_drafts(side: Layout, residual: Residual, expected: Container[Fraction]) -> Iterator[Draft]:
     """For each number, the value at which the residual vanishes, if that can be written as simply."""
-    for place, level, numeral in islice(numbers_in(side), MAX_SOLVED_NUMBERS):
-        value = _root(side, place, numeral.value, residual) if level == "main" else None
+    now = residual(())
+    for place, level, numeral in islice(numbers_in(side), MAX_SOLVED_NUMBERS if now else 0):
+        value = _root(side, place, numeral.value, now, residual) if level == "main" else None
         if value is None or abs(value) >= 10**MAX_DIGITS:
             continue
         if abs(value - (near := value.limit_denominator(100))) < abs(value) / 10**8:
@@ -124,10 +133,11 @@ def summand_drafts(side: Layout, values: Sequence[Fraction]) -> Iterator[Draft]:
             yield from draft("wrong-number", -2.0 + len(splices), *splices, strong=True)
 
 
-def fraction_drafts(side: Layout, value: Fraction | None) -> Iterator[Draft]:
+def fraction_drafts(side: Layout, entries: Sequence[Fraction] | None) -> Iterator[Draft]:
     """The right value, for a side that is one fraction of two whole numbers."""
-    if value is None:
+    if not entries or len(entries) > 1:
         return
+    (value,) = entries
     texts = [text for text in side.texts if text not in ("{", "}", "-")]
     if (
         len(texts) == 3
@@ -166,11 +176,13 @@ def _spellings(numeral: Numeral, value: Fraction, is_result: bool) -> Iterator[t
         yield cost + 1, rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
 
 
-def _root(side: Layout, place: Stretch, written: Fraction, residual: Residual) -> Fraction | None:
+def _root(
+    side: Layout, place: Stretch, written: Fraction, now: list[Fraction] | None, residual: Residual
+) -> Fraction | None:
     """Where a residual of the form (at + b)/(ct + d) is zero, from three of its values."""
     points = [written, Fraction(int(written) + 2), Fraction(int(written) + 5)]
     splices = [side.replace(place, str(point)) for point in points[1:]]
-    values = [residual(()), *(residual([splice]) if splice else None for splice in splices)]
+    values = [now, *(residual([splice]) if splice else None for splice in splices)]
     if not (values[0] and values[1] and values[2]) or len({len(entries or ()) for entries in values}) > 1:
         return None
     for first, second, third in zip(values[0], values[1], values[2], strict=True):

@@ -8,6 +8,7 @@ from olsproof.interpret.vocabulary import TRANSPOSES
 from olsproof.repair.drafts import Draft, draft
 from olsproof.repair.habits import Habits, is_transpose
 from olsproof.repair.layout import Expression, Factor, Layout, Stretch, Summand
+from olsproof.repair.snippets import Snippet
 
 _TAKE_POWERS = frozenset(("letter", "word", "number", "accent", "group", "matrix"))
 _SQUARING = {"number": 5.0, "word": 2.4, "matrix": 6.0}  # tanh²(x) is more usual than tanh(x)²
@@ -17,9 +18,8 @@ _INVERSE = ("^", "-", "1")
 
 def power_drafts(habits: Habits, has_matrices: bool) -> Iterator[Draft]:
     side = habits.side
-    inverses = habits.spellings(lambda layout: _inverses_in(layout), 1)
-    marks = [habits.transpose, inverses[0] if inverses else "^{-1}"] if has_matrices else []
-    for factor, summand, expression in side.factors():
+    marks = [habits.transpose, _inverse(habits)] if has_matrices else []
+    for factor, summand, expression in side.factors:
         if expression.level == "sub" or (
             factor.kind == "word" and not factor.power and factor.node.core.text not in _SQUARED_NAMES
         ):
@@ -61,10 +61,9 @@ def power_drafts(habits: Habits, has_matrices: bool) -> Iterator[Draft]:
     yield from draft("wrong-power", 5.5, side.replace(whole, r"\sqrt{", side.snippet(whole), "}"))
 
 
-def _inverses_in(layout: Layout) -> Iterator[Stretch]:
-    for factor, _, _ in layout.factors():
-        if factor.power and (power := layout.snippet(factor.power)) and power.key == _INVERSE:
-            yield factor.power
+def _inverse(habits: Habits) -> Snippet | str:
+    marks = habits.spellings(lambda layout: layout.powers(lambda power: power.key == _INVERSE), 1, {"-"})
+    return marks[0] if marks else "^{-1}"
 
 
 def _without_root(side: Layout, root: Factor, summand: Summand) -> Iterator[Draft]:

@@ -34,18 +34,25 @@ def coefficient_drafts(side: Layout, multiples: Sequence[int]) -> Iterator[Draft
 
 def product_drafts(habits: Habits, has_matrices: bool) -> Iterator[Draft]:
     side = habits.side
-    missing = habits.spellings(_plain_factors, MAX_MISSING_FACTORS)
-    for factors, expression in _products(side):
+    for factors, _ in _products(side):
         yield from _without(side, factors, ("letter", "accent", "group", "root", *_APPLIED), strong=False)
         yield from _without_denominators(side, factors)
-        present = {snippet.key for factor in factors if (snippet := side.snippet(factor.whole))}
-        for rank, new in enumerate(missing):
-            if new.key not in present:  # that would be a power
-                yield from _with(side, factors, new, 4.2 + 0.05 * rank + _nesting_cost(expression), has_matrices)
         if has_matrices:
             yield from _with_own_transposes(side, factors, habits.transpose)
         yield from _reordered(side, factors, has_matrices)
         yield from _operator_moved_out(side, factors)
+
+
+def plain_factors(habits: Habits) -> list[Snippet]:
+    return habits.spellings(_plain_factors, MAX_MISSING_FACTORS)
+
+
+def missing_factor_drafts(side: Layout, missing: Sequence[Snippet], has_matrices: bool) -> Iterator[Draft]:
+    for factors, expression in _products(side):
+        present = {snippet.key for factor in factors if (snippet := side.snippet(factor.whole))}
+        for rank, new in enumerate(missing):
+            if new.key not in present:  # that would be a power
+                yield from _with(side, factors, new, 4.2 + 0.05 * rank + _nesting_cost(expression), has_matrices)
     for whole in (one.whole for one in side.expressions if one.level == "main" and len(one.summands) > 1):
         for new in missing[: MAX_MISSING_FACTORS // 2]:
             yield from draft("wrong-factor", 6.0, side.replace(whole, new, "(", side.snippet(whole), ")"))

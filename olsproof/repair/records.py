@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from olsproof.checking import Outcome
 from olsproof.findings import Fix, Span
+from olsproof.interpret import Context, Reading
 from olsproof.read.tokens import Token, Tokens
-from olsproof.terms import Fact, Relation
+from olsproof.terms import Apply, Fact, Relation, Var
+
+
+class Setting(Protocol):
+    """What the document says at the place of a step, for any reading of the step or of an edited form of it."""
+
+    def claim(self, reading: Reading) -> Relation: ...
+
+    def support(self, reading: Reading) -> Sequence[Fact]: ...
+
+    def relates(self, symbol: Var | Apply) -> bool:
+        """Whether some fact may tie the value of a symbol to those of others."""
 
 
 class Failure(NamedTuple):
-    """`read` gives the claim that two sides make here, or raises `Unreadable`; `support` gives the facts for it."""
-
     left: Tokens
     sign: Token
     right: Tokens
-    read: Callable[[Tokens, Tokens], Relation]
-    support: Callable[[Tokens, Tokens], Sequence[Fact]]
+    context: Context
+    setting: Setting
     earlier: Sequence[Tokens] = ()  # the sides written before, nearest first: where right spellings come from
     following: Tokens = ()  # the next side of the chain
     left_editable: bool = False
+    left_in_doubt: bool = False  # whether it is as likely to hold the slip, being neither a question nor checked
     suspects: Tokens = ()  # symbols that are unbound or new here
 
 

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from olsproof.checking import Outcome
 from olsproof.findings import Fix
 from olsproof.read.tokens import Tokens, span_of
-from olsproof.repair.bench import PER_CHECK, Bench
-from olsproof.repair.candidates import Candidate, batches
+from olsproof.repair.balance import Unmatched
+from olsproof.repair.bench import Bench, Sides
+from olsproof.repair.candidates import Candidate, Editor, by_cost
 from olsproof.repair.drafts import DIAGNOSES, Draft
 from olsproof.repair.layout import Splice
 from olsproof.repair.records import Failure, Repair
-from olsproof.repair.splicing import edits_of, flipped_sign, spliced, wording
+from olsproof.repair.splicing import edits_of, flipped_sign, wording
+from olsproof.terms import Binder, Covariance, Derivative, Expect, Term, Var, subterms
 
 THOROUGH, QUICK = 7000, 900  # in the bench's units of work
 BLIND_CHECKS = 3
+MOST_QUICK_COST = 3.9
+UNBALANCED_TRIES = {False: 6, True: 36}  # in a quick search, and in a thorough one
 
 # How much less than a rival a fix must cost to be certain: one in another summand tells another story of the slip.
 CLEAR_LEAD = 1.4
@@ -26,45 +33,59 @@ MOST_CERTAIN_COST = 7.0
 
 class Success(NamedTuple):
     candidate: Candidate
-    sides: tuple[Tokens, Tokens]
+    sides: Sides
     outcome: Outcome
 
 
 def find_repairs(failure: Failure, work: int = THOROUGH) -> list[Repair]:
     """The best edit after which the step holds, and then any close rival. `QUICK` tries only the likeliest few."""
-    thorough = work > QUICK
-    bench = Bench(failure, work, BLIND_CHECKS * thorough)
-    if not bench.can_test:
-        if not thorough:
-            return []
-        bench.work = BLIND_CHECKS * PER_CHECK
+    thorough, bench = work > QUICK, Bench(failure, work, BLIND_CHECKS * (work > QUICK))
     if outcome := bench.check_flipped():
-        splices = [flipped_sign(failure.sign)]
-        return [_repair("wrong-relation", splices, True, True, (failure.left, failure.right), outcome)]
-    search = _Search(bench)
-    search.run(batches(bench, thorough))
+        return [_repair("wrong-relation", [flipped_sign(failure.sign)], True, True, bench.sides, outcome)]
+    search, editors = _Search(bench, inf if thorough else MOST_QUICK_COST), _editors(bench)
+    few = UNBALANCED_TRIES[thorough]
+    if editors and bench.can_test:
+        search.run(sorted([one for editor in editors for one in editor.edits_of_strays()], key=by_cost), few)
+    for editor in editors:
+        if editor.on_left and failure.left_in_doubt:
+            bench.allow(QUICK * (1 + thorough))
+        elif editor.on_left and _asks_for_value(bench.claim.left):
+            continue
+        search.run(editor.all_edits(thorough), few if editor.is_unbalanced else inf)
     return [search.repair(success) for success in search.successes]
+
+
+def _editors(bench: Bench) -> list[Editor]:
+    """For the right side and then the left, unless its symbols show that no edit of it can do."""
+    left, right = bench.claim.left, bench.claim.right
+    on_left, on_right = Unmatched(bench, left, right), Unmatched(bench, right, left)
+    editors = [Editor(bench, False, on_left, on_right)]
+    editors += [Editor(bench, True, on_right, on_left)] * bench.failure.left_editable
+    return [editor for editor in editors if editor.may_succeed]
+
+
+def _asks_for_value(left: Term) -> bool:
+    operations = Binder | Derivative | Expect | Covariance
+    return isinstance(left, Var) or any(isinstance(part, operations) for part in subterms(left))
 
 
 class _Search:
     """`successes` has the best mend first, and then its rival."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, most_cost: float) -> None:
         self.successes: list[Success] = []
-        self._bench = bench
+        self._bench, self._most_cost = bench, most_cost
         self._seen = {(_said(bench.failure.left), _said(bench.failure.right))}
 
-    def run(self, batches: Iterable[list[Candidate]]) -> None:
-        for batch in batches:
-            for place, candidate in enumerate(batch):
-                if self._bench.work <= 0:
-                    return
-                if success := self._try(candidate):
-                    self.successes.append(success)
-                    self._challenge(batch[place + 1 :])
-                    return
-            if self._bench.work <= 0:
+    def run(self, candidates: Iterable[Candidate], tries: float) -> None:
+        """Drawing up edits takes time too, so none is asked for after a success or once the work is spent."""
+        remaining, last = iter(candidates), len(self._seen) + tries
+        while not self.successes and self._bench.can_test and len(self._seen) < last:
+            if (candidate := next(remaining, None)) is None or candidate.cost > self._most_cost:
                 return
+            if success := self._try(candidate):
+                self.successes.append(success)
+                self._challenge(remaining)
 
     def repair(self, success: Success) -> Repair:
         (cost, draft, editor), sides, outcome = success
@@ -77,16 +98,15 @@ class _Search:
         strong = (draft.strong or suspect) and self._bench.is_equation
         return _repair(draft.rule, draft.splices, certain, strong, sides, outcome)
 
-    def _challenge(self, others: Sequence[Candidate]) -> None:
+    def _challenge(self, others: Iterable[Candidate]) -> None:
         best = self.successes[0].candidate
         self._bench.work = 2 * QUICK
-        lead = (
-            CLEAR_LEAD_IN_ARITHMETIC if self._bench.is_arithmetic else CLEAR_LEAD * (1 + 2 * best.editor.is_ambiguous)
-        )
+        editor = best.editor
+        lead = CLEAR_LEAD_IN_ARITHMETIC if editor.is_arithmetic else CLEAR_LEAD * (1 + 2 * editor.is_ambiguous)
         for other in others:
-            if other.cost >= best.cost + lead or self._bench.work <= 0:
+            if other.cost >= best.cost + lead or not self._bench.can_test:
                 return
-            if other.editor is not best.editor:
+            if other.editor is not editor:
                 continue
             if _is_later_twin(other.draft, self.successes[0].candidate.draft):
                 self.successes[0] = self._try(other._replace(cost=best.cost)) or self.successes[0]
@@ -98,25 +118,24 @@ class _Search:
         """Two edits of one summand that make an equation true give it one value: they are one mend, spelt twice."""
         if not self._bench.is_equation:
             return True
-        if self._bench.is_arithmetic:
+        if best.editor.is_arithmetic:
             return best.draft.splices[0].start != other.splices[0].start
         side = best.editor.habits.side
         first, second = ({side.summand_at(splice.start) for splice in one.splices} for one in (best.draft, other))
         return first.isdisjoint(second)
 
     def _try(self, candidate: Candidate) -> Success | None:
-        left, right, splices = self._bench.failure.left, self._bench.failure.right, candidate.draft.splices
-        sides = (spliced(left, splices), right) if candidate.editor.on_left else (left, spliced(right, splices))
+        sides = candidate.editor.edited(candidate.draft.splices)
         said = _said(sides[0]), _said(sides[1])
         if said in self._seen or said[0] == said[1]:  # a step that says nothing hides the slip
             return None
         self._seen.add(said)
-        outcome = self._bench.test(*sides)
+        outcome = self._bench.test(sides)
         return Success(candidate, sides, outcome) if outcome else None
 
 
 def _repair(
-    rule: str, splices: Sequence[Splice], certain: bool, strong: bool, sides: tuple[Tokens, Tokens], outcome: Outcome
+    rule: str, splices: Sequence[Splice], certain: bool, strong: bool, sides: Sides, outcome: Outcome
 ) -> Repair:
     fix = Fix(wording(splices), edits_of(splices), certain)
     return Repair(rule, DIAGNOSES[rule], span_of(splices[0].old.tokens), fix, strong, *sides, outcome)
@@ -124,19 +143,14 @@ def _repair(
 
 def _is_later_twin(other: Draft, best: Draft) -> bool:
     """Where one renaming mends the step at either of two places, the later is the slip: a hand repeats itself."""
-    changes = [
-        {frozenset(splice.old.key) ^ frozenset(splice.new.key) for splice in one.splices} for one in (other, best)
-    ]
+
+    def changes(draft: Draft) -> set[frozenset[str]]:
+        return {frozenset(splice.old.key) ^ frozenset(splice.new.key) for splice in draft.splices}
+
     is_renaming = best.rule in ("wrong-symbol", "wrong-index") and len(other.splices) <= 2
-    return is_renaming and changes[0] == changes[1] and other.splices[-1].start > best.splices[-1].start
+    return is_renaming and other.splices[-1].start > best.splices[-1].start and changes(other) == changes(best)
 
 
-def _said(tokens: Tokens) -> tuple[str, ...]:
+def _said(tokens: Tokens) -> str:
     """The tokens without the braces round any single one."""
-    said: list[str] = []
-    for token in tokens:
-        if token.text == "}" and said[-2:-1] == ["{"]:
-            del said[-2]
-        else:
-            said.append(token.text)
-    return tuple(said)
+    return re.sub(r"(?<!\S){ (\S+) }", itemgetter(1), " ".join([token.text for token in tokens]))

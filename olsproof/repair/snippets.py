@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 from olsproof.read.formula import tokenize
-from olsproof.read.tokens import Token, Tokens, extent
+from olsproof.read.tokens import Tokens, extent
 
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
-_LAYOUT = re.compile(r"&|\\\\|\n|%|\\(?:nonumber|notag|label|tag|underbrace|overbrace|color)")
+Key = tuple[str, ...]
+
+_ENDS_IN_COMMAND = r"\\[A-Za-z]+$"
+_LAYOUT = r"&|\\\\|\n|%|\\(?:nonumber|notag|label|tag|underbrace|overbrace|color)"
 
 
-class Snippet(NamedTuple):
-    text: str
-    tokens: Tokens
+class Snippet:
+    """`key` is what it says, whatever its braces and spacing."""
 
-    @property
-    def key(self) -> tuple[str, ...]:
-        """What it says, whatever its braces and spacing."""
-        return tuple([token.text for token in self.tokens if token.text not in ("{", "}")])
+    __slots__ = ("key", "text", "tokens")
+
+    def __init__(self, text: str, tokens: Tokens) -> None:
+        self.text, self.tokens, self.key = text, tokens, key_of(tokens)
+
+
+def key_of(tokens: Tokens) -> Key:
+    return tuple([token.text for token in tokens if token.text not in ("{", "}")])
 
 
 @lru_cache(maxsize=1024)
@@ -28,18 +33,16 @@ def written(text: str) -> Snippet:
     return Snippet(text, tokenize(text))
 
 
-def joined(*parts: Snippet | str) -> Snippet:
-    text, tokens = "", list[Token]()
-    for part in parts:
-        snippet = written(part) if isinstance(part, str) else part
-        text = glued(text, snippet.text)
-        tokens += snippet.tokens
-    return Snippet(text, tuple(tokens))
+def joined(parts: Sequence[Snippet]) -> Snippet:
+    if len(parts) == 1:
+        return parts[0]
+    text = reduce(glued, [part.text for part in parts], "")
+    return Snippet(text, tuple([token for part in parts for token in part.tokens]))
 
 
 def glued(first: str, second: str) -> str:
     r"""Two texts in a row, with the blank that keeps `\beta` apart from a letter after it."""
-    return f"{first} {second}" if second[:1].isalpha() and _ENDS_IN_COMMAND.search(first) else first + second
+    return f"{first} {second}" if second[:1].isalpha() and re.search(_ENDS_IN_COMMAND, first) else first + second
 
 
 def cut(tokens: Tokens, start: int, end: int, all_literal: bool) -> Snippet | None:
@@ -57,7 +60,7 @@ def cut(tokens: Tokens, start: int, end: int, all_literal: bool) -> Snippet | No
 def _is_whole(text: str, tokens: Tokens) -> bool:
     """Whether the text has nothing that reading dropped and that an edit would lose or unbalance."""
     in_matrix = any(token.kind == "begin" for token in tokens)
-    return text.count("{") == text.count("}") and (in_matrix or not _LAYOUT.search(text.replace(r"\%", "")))
+    return text.count("{") == text.count("}") and (in_matrix or not re.search(_LAYOUT, text.replace(r"\%", "")))
 
 
 def _stands_alone(inside: Tokens, outside: Tokens) -> bool:

@@ -19,21 +19,13 @@ def spliced(tokens: Tokens, splices: Sequence[Splice]) -> Tokens:
     """The new tokens stand, as if from a macro, at the place of the old ones."""
     result: list[Token] = []
     done = 0
-    for start, end, old, new in splices:
+    for start, end, old, parts in splices:
         low, high = extent(old.tokens)
-        first = tokens[start]
+        source, space = tokens[start].source, max(tokens[start].space, BLANK)
         result += tokens[done:start]
         result += [
-            Token(
-                token.kind,
-                token.text,
-                low,
-                high,
-                first.source,
-                token.space if place else max(first.space, BLANK),
-                False,
-            )
-            for place, token in enumerate(new.tokens)
+            Token(token.kind, token.text, low, high, source, token.space if place else space, False)
+            for place, token in enumerate([token for part in parts for token in part.tokens])
         ]
         done = end
     return (*result, *tokens[done:])
@@ -61,7 +53,7 @@ def flipped_sign(sign: Token) -> Splice:
     text = sign.source.text[sign.start : sign.end]
     pairs = (*_PAIRS, *(pair[::-1] for pair in _PAIRS))
     new = next((text.replace(old, new, 1) for old, new in pairs if text.startswith(old)), text)
-    return Splice(0, 1, Snippet(text, (sign,)), Snippet(new, ()))
+    return Splice(0, 1, Snippet(text, (sign,)), (Snippet(new, ()),))
 
 
 def wording(splices: Sequence[Splice]) -> str:

@@ -23,7 +23,7 @@ def sum_drafts(side: Layout) -> Iterator[Draft]:
         yield from _fewer_summands(side, expression)
         yield from _more_brackets(side, expression)
         yield from _counts_off_by_one(side, expression)
-    for factor, summand, expression in side.factors():
+    for factor, summand, expression in side.factors:
         if factor.kind == "group" and factor.node.core.text in ("()", "[]") and factor.whole == factor.core:
             yield from _moved_brackets(side, factor, summand, expression)
     for rows in side.matrices:
@@ -96,7 +96,7 @@ def _fewer_summands(side: Layout, expression: Expression) -> Iterator[Draft]:
 def _idle_brackets(side: Layout, inner: Expression) -> Stretch | None:
     """The brackets round an expression, if nothing is applied to them and they carry no power."""
     brackets = Stretch(inner.whole.start - 1, inner.whole.end + 1)
-    for factor, summand, _ in side.factors() if inner.role == "group" else ():
+    for factor, summand, _ in side.factors if inner.role == "group" else ():
         if factor.whole == brackets and factor.node.text in ("()", "[]"):
             return brackets if factor is summand.factors[0] else None
     return None

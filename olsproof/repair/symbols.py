@@ -26,9 +26,9 @@ _RELATED = {
 }
 
 
-def symbol_drafts(habits: Habits) -> Iterator[Draft]:
-    yield from _other_symbols(habits, habits.side.symbols)
-    yield from _other_letters(habits, lambda _: True)
+def symbol_drafts(habits: Habits, is_wanted: Callable[[Stretch], bool] = lambda _: True) -> Iterator[Draft]:
+    yield from _other_symbols(habits, list(filter(is_wanted, habits.side.symbols)))
+    yield from _other_letters(habits, is_wanted)
     yield from _indices(habits.side)
 
 
@@ -79,7 +79,7 @@ def _other_symbols(habits: Habits, symbols: list[Stretch]) -> Iterator[Draft]:
             if old and new.key != old.key:
                 differing = len(set(old.key) ^ set(new.key))
                 cost = 2.8 + 0.05 * rank + min(0.25 * differing, 1.0)
-                yield from _renamings(side, "wrong-symbol", cost, places, new, habits.has(new))
+                yield from _renamings(side, "wrong-symbol", cost, places, new, new.key in side.symbol_keys)
 
 
 def _other_letters(habits: Habits, is_wanted: Callable[[Stretch], bool]) -> Iterator[Draft]:
@@ -92,13 +92,15 @@ def _other_letters(habits: Habits, is_wanted: Callable[[Stretch], bool]) -> Iter
         for places in _alike(side, own):
             old = side.texts[places[0].start]
             related = _RELATED.get(old, "").split() if level == "main" or old in COUNT_LETTERS else []
-            choices = [*usual, *(written(text) for text in related if text[0] == "\\" or habits.uses(text))]
+            choices = [*usual, *(written(text) for text in related if text[0] == "\\" or text in habits.known_letters)]
             for rank, new in enumerate(choices):
                 if new.key != tuple(side.texts[slice(*places[0])]):
                     rule = "wrong-index" if level == "sub" else "wrong-symbol"
                     cost = 3.2 + 0.08 * rank - (new.text.lower() == old.lower())
                     cost += 0.8 * (kinds == ("word",) or new.text.isdigit() != old.isdigit())
-                    yield from _renamings(side, rule, cost, places, new, level == "sub" or new.text in side.texts)
+                    is_free = level == "sub" or new.text in COUNT_LETTERS
+                    fitting = [place for place in places if is_free or habits.could_stand(new, place)]
+                    yield from _renamings(side, rule, cost, fitting, new, level == "sub" or new.text in side.texts)
 
 
 def _leaves(level: str, kinds: tuple[str, ...], layout: Layout) -> list[Stretch]:
@@ -109,11 +111,11 @@ def _accents(habits: Habits) -> Iterator[Draft]:
     side = habits.side
     in_use = dict.fromkeys(
         token.source.text[token.start : token.end]
-        for layout in habits.layouts
-        for token in layout.tokens
+        for tokens in habits.sources
+        for token in tokens
         if token.text in ACCENTS and token.literal
     )
-    for factor, summand, expression in side.factors():
+    for factor, summand, expression in side.factors:
         core = factor.node.core
         if core.kind == "accent" and core.parts[0].kind != "blank":
             inner = side.snippet(side.stretch(core.parts[0].tokens))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from olsproof.interpret import Occurrence
+from olsproof.interpret import Occurrence, Reading
 from olsproof.interpret.names import letter_of
 from olsproof.read.tokens import Tokens
-from olsproof.repair import QUICK, Failure, Repair, find_repairs
+from olsproof.repair import Failure, Repair, find_repairs
 from olsproof.review.case import Case
 from olsproof.review.estimates import posed
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_operation, is_quantity, label_of, may_be_same
@@ -22,35 +22,42 @@ class Stray(NamedTuple):
     reason: str
 
 
+class _Setting:
+    """A `pointwise` one takes each integral at one point."""
+
+    def __init__(self, case: Case, pointwise: bool) -> None:
+        self._case, self._pointwise = case, pointwise
+
+    def claim(self, reading: Reading) -> Relation:
+        claim = posed(self._case.step, reading, self._case.ledger).claim
+        return (self._pointwise and at_one_point(claim)) or claim
+
+    def support(self, reading: Reading) -> Sequence[Fact]:
+        given = needed_facts(self._case.step, reading, self._case.ledger, self._case.barred)
+        return without_equations(given) if self._pointwise else given
+
+    def relates(self, symbol: Head) -> bool:
+        ledger = self._case.ledger
+        return bool(ledger.definitions_of(symbol) or ledger.equations_on(symbol))
+
+
 def repairs_of(case: Case, work: int, pointwise: bool = False) -> list[Repair]:
-    step, ledger = case.step, case.ledger
-
-    def read(left: Tokens, right: Tokens) -> Relation:
-        claim = posed(step, next(step.context.readings((left, right))), ledger).claim
-        return (pointwise and at_one_point(claim)) or claim
-
-    def support(left: Tokens, right: Tokens) -> Sequence[Fact]:
-        given = needed_facts(step, next(step.context.readings((left, right))), ledger, case.barred)
-        return without_equations(given) if pointwise else given
-
-    suspects = tuple(token for stray in strays(case) for token in stray.tokens)
+    step, left = case.step, case.claim.left
     editable = case.chain.editable and not case.chain.slip
-    earlier = tuple(ledger.trail.sides)
+    is_question = step.opens and (not step.line.adjacent or isinstance(left, Head) or is_operation(left))
     failure = Failure(
-        step.left, step.sign.token, step.right, read, support, earlier, step.following, editable, suspects
+        step.left,
+        step.sign.token,
+        step.right,
+        step.context,
+        _Setting(case, pointwise),
+        earlier=tuple(case.ledger.trail.sides),
+        following=step.following,
+        left_editable=editable,
+        left_in_doubt=not is_question and case.claim.operator == "=",
+        suspects=tuple(token for stray in strays(case) for token in stray.tokens),
     )
-    repairs = find_repairs(failure, work)
-    is_question = step.opens and (
-        not step.line.adjacent or isinstance(case.claim.left, Head) or is_operation(case.claim.left)
-    )
-    if repairs or not editable or is_question or case.claim.operator != "=":
-        return repairs
-    # No checked link backs the left side, so the slip may as well be there. It may be a definition, so only suggest.
-    turned = failure._replace(left=step.right, right=step.left, following=(), left_editable=False)
-    return [
-        repair._replace(left=repair.right, right=repair.left, fix=repair.fix._replace(certain=False))
-        for repair in find_repairs(turned, QUICK if work == QUICK else 2 * QUICK)
-    ]
+    return find_repairs(failure, work)
 
 
 def strays(case: Case) -> Iterator[Stray]:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import pytest
 
-from olsproof.interpret import Scope, as_definition
+from olsproof.interpret import Reading, Scope, as_definition
 from olsproof.read.document import Maths
 from olsproof.read.edits import apply_edits
 from olsproof.read.reader import read_document
 from olsproof.read.source import file_of_text
-from olsproof.read.tokens import Tokens
 from olsproof.repair import THOROUGH, Failure, Repair, find_repairs
-from olsproof.terms import Fact, Relation
+from olsproof.terms import Apply, Fact, Operator, Relation, Var
 
 
 class Mended(NamedTuple):
@@ -27,8 +26,27 @@ class Mended(NamedTuple):
         return bool(self.repairs) and self.repairs[0].fix.certain
 
 
+class _Setting:
+    """Each earlier equation that can be a definition is one."""
+
+    def __init__(self, operator: Operator, stated: list[Reading]) -> None:
+        self._operator, self._stated = operator, stated
+        self._definitions = [fact for reading in stated if (fact := as_definition(*reading.sides))]
+        self.readings = 0
+
+    def claim(self, reading: Reading) -> Relation:
+        self.readings += 1
+        return reading.relation(self._operator)
+
+    def support(self, reading: Reading) -> list[Fact]:
+        return [*dict.fromkeys(fact for one in (*self._stated, reading) for fact in one.facts), *self._definitions]
+
+    def relates(self, symbol: Var | Apply) -> bool:
+        return any(definition.head.name == symbol.name for definition in self._definitions)
+
+
 def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", work: int = THOROUGH) -> Mended:
-    """Mend the first link of `chain`. Each earlier formula that can be a definition is one."""
+    """Mend the first link of `chain`."""
     lead = macros + "".join(f"\\[{formula}\\]\n" for formula in earlier) + r"\["
     file = file_of_text(path="note.tex", text=lead + chain + r"\]")
     formulas = [block for block in read_document(file).blocks if isinstance(block, Maths)]
@@ -38,24 +56,14 @@ def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", work: 
         scope.observe(statement.sides, [sign.operator for sign in statement.signs])
     context = scope.here()
     stated = [next(context.readings(one.sides)) for one in before if one.signs and one.signs[0].operator == "="]
-    definitions = [fact for reading in stated if (fact := as_definition(*reading.sides))]
-    read_so_far = []
-
-    def read(left: Tokens, right: Tokens) -> Relation:
-        read_so_far.append(right)
-        return next(context.readings((left, right))).relation(step.signs[0].operator)
-
-    def support(left: Tokens, right: Tokens) -> list[Fact]:
-        readings = (*stated, next(context.readings((left, right))))
-        return [*dict.fromkeys(fact for reading in readings for fact in reading.facts), *definitions]
-
+    setting = _Setting(step.signs[0].operator, stated)
     left, right, *following = step.sides
     failure = Failure(
         left,
         step.signs[0].token,
         right,
-        read,
-        support,
+        context,
+        setting,
         earlier=[side for statement in reversed(before) for side in statement.sides],
         following=following[0] if following else (),
         left_editable=True,
@@ -63,7 +71,7 @@ def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", work: 
     )
     repairs = find_repairs(failure, work)
     text = apply_edits(file, repairs[0].fix.edits if repairs else ()).decode()
-    return Mended(repairs, text[len(lead) : -2], len(read_so_far))
+    return Mended(repairs, text[len(lead) : -2], setting.readings)
 
 
 @pytest.fixture

@@ -2,12 +2,13 @@
 
 import pytest
 
+from olsproof.interpret.parser import Parser
 from olsproof.read.formula import tokenize
 from olsproof.repair.copies import copy_drafts
 from olsproof.repair.habits import Habits
 from olsproof.repair.numbers import number_drafts
 from olsproof.repair.powers import power_drafts
-from olsproof.repair.products import coefficient_drafts, product_drafts
+from olsproof.repair.products import coefficient_drafts, missing_factor_drafts, plain_factors, product_drafts
 from olsproof.repair.splicing import edits_of, spliced
 from olsproof.repair.sums import sign_drafts, sum_drafts
 from olsproof.repair.symbols import rare_symbol_drafts, symbol_drafts
@@ -28,6 +29,7 @@ def every_draft(habits):
     yield from sum_drafts(habits.side)
     yield from coefficient_drafts(habits.side, [2])
     yield from product_drafts(habits, has_matrices=True)
+    yield from missing_factor_drafts(habits.side, plain_factors(habits), has_matrices=True)
     yield from copy_drafts(habits)
     yield from power_drafts(habits, has_matrices=True)
     yield from number_drafts(habits)
@@ -36,7 +38,7 @@ def every_draft(habits):
 @pytest.mark.parametrize("text", SIDES)
 def test_the_written_edit_reads_as_the_tokens_that_were_tried(text):
     side = tokenize(text)
-    drafts = list(every_draft(Habits(side, tokenize(r"\gamma^T u_m + 25"), (), ())))
+    drafts = list(every_draft(Habits(side, tokenize(r"\gamma^T u_m + 25"), (), (), Parser())))
     assert len(drafts) > 100
     for draft in drafts:
         edited = text

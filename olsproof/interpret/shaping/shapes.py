@@ -40,6 +40,10 @@ class Fit(NamedTuple):
     is_usual: bool = True  # whether each symbol has the shape that the text gives it here
 
 
+class _UnseenError(Exception):
+    """A symbol is in no statement, so its shape must be inferred."""
+
+
 class Shapes:
     def __init__(self, usage: Usage, sections: list[int], serial: Iterator[int]) -> None:
         self._usage, self._sections, self._serial = usage, sections, serial
@@ -312,44 +316,52 @@ class Shapes:
 
     def fits(self, groups: Groups, moment: int, is_written: bool = True) -> list[Fit]:
         """The ways to shape some drafts, the best first. Only a written step may give a symbol a new shape."""
+        if moment != self._shaped[0] or len(self._shaped[1]) > _MOST_KEPT:
+            self._shaped = moment, {}
+        with suppress(Misfit):
+            if fit := self._usual_fit(groups, moment, self._shaped[1], may_have_layout=False):
+                return [fit]
         mark = self._mark()
         try:
-            with suppress(Misfit):
-                if fit := self._usual_fit(groups, moment):
-                    return [fit]
-            self._undo(mark)
             return self._fits(Link(groups, moment, self.key), is_written)
         finally:
             self._undo(mark)
             self.sizes.forget_passing_names()
 
-    def _usual_fit(self, groups: Groups, moment: int) -> Fit | None:
-        """The common case, with each subterm shaped once: edits of a step have most of theirs in common."""
-        has_arrays = self._usage.has_arrays
+    def plainly(self, sides: Sequence[Term], moment: int, known: dict[Term, Shaped]) -> tuple[Term, ...] | None:
+        """The best fit if it needs nothing but the symbols' shapes, and else None. Raises `Misfit`."""
+        fit = self._usual_fit([sides], moment, known, may_have_layout=True)
+        return fit.groups[0] if fit else None
+
+    def is_rigid(self, sides: Sequence[Term], moment: int) -> bool:
+        """Whether there is no other layout to try, and no symbol has just changed its shape, perhaps by a slip."""
+        keys, before = Link([sides], moment, self.key).symbols, moment - _LOOKAHEAD
+        has_changed = any(self.slots.at(key, moment) is not self.slots.at(key, before) for key in keys)
+        return not has_changed and not any(map(has_layout, sides))
+
+    def _usual_fit(self, groups: Groups, moment: int, known: dict[Term, Shaped], may_have_layout: bool) -> Fit | None:
+        """The common case, with each subterm shaped once. `known` keeps those that hold whatever stands beside them."""
 
         def shape(symbol: Var | Apply) -> Shape:
-            if not has_arrays or (isinstance(symbol, Var) and symbol.sort != "real"):
+            if not self._usage.has_arrays or (isinstance(symbol, Var) and symbol.sort != "real"):
                 return SCALAR
-            slot = self.slots.at(self.key(symbol), moment)
-            if slot is None:
-                raise Misfit
+            if (slot := self.slots.at(self.key(symbol), moment)) is None:
+                raise _UnseenError
             return slot.shape
 
-        shaper, before = Shaper(self.sizes, shape, self.is_random), self.sizes.mark
-        if moment != self._shaped[0] or len(self._shaped[1]) > _MOST_KEPT:
-            self._shaped = moment, {}
-        shaper.known = known = self._shaped[1]
-        count = len(known)
-        is_lasting = False
+        shaper, before, count = Shaper(self.sizes, shape, self.is_random), self.sizes.mark, len(known)
+        shaper.known, shaped = known, None
         try:
-            shaped = [shaper.alike(group)[0] for group in groups]
-            is_lasting = self.sizes.mark == before and not (
-                shaper.has_layout or shaper.is_guessed or self.sizes.has_passing_names
-            )
+            with suppress(_UnseenError):
+                shaped = [shaper.alike(group)[0] for group in groups]
         finally:
+            is_lasting = self.sizes.mark == before and not (shaper.is_guessed or self.sizes.has_passing_names)
+            is_lasting &= may_have_layout or not shaper.has_layout
             while not is_lasting and len(known) > count:
                 known.popitem()
-        return Fit(shaped) if is_lasting else None
+            self.sizes.undo(before)
+            self.sizes.forget_passing_names()
+        return Fit(shaped) if shaped and is_lasting else None
 
     def _fits(self, link: Link, is_written: bool) -> list[Fit]:
         slots = self._current(link)
