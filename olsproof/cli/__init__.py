@@ -1,57 +1,33 @@
-"""The `olsproof` command. Each subcommand has a module, which imports what it needs only when it runs."""
+"""The process of the `olsproof` command: its garbage collector, its streams, and Ctrl-C."""
 
 from __future__ import annotations
 
-from typing import Any
+import gc
+import io
+import signal
+import sys
 
-import click
-
-from olsproof import __version__
-from olsproof.cli.baseline import baseline
-from olsproof.cli.console import Refusal
-from olsproof.cli.explain import explain
-from olsproof.cli.init import init
-from olsproof.cli.report import report
-from olsproof.cli.verify import verify
-from olsproof.project.settings import SettingsError
-
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
-class _Commands(click.Group):
-    """Gives every subcommand the same exit status for bad settings, for a file in the way, and for Ctrl-C."""
+def main() -> None:
+    # Most objects hold no cycles, so frequent collections only cost time. Imports gain too, so this comes first.
+    gc.set_threshold(200_000, 20, 20)
+    signal.signal(signal.SIGINT, _interrupt_once)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        from olsproof.cli.commands import olsproof
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except SettingsError as error:
-            raise Refusal(str(error)) from error
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader has gone, as after `| head`
-        except OSError as error:
-            raise Refusal(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
-
-
-@click.group(
-    cls=_Commands,
-    commands=[verify, report, explain, baseline, init],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Start with `olsproof init` and then `olsproof verify`, or with `olsproof verify notes.md`.",
-)
-@click.version_option(__version__, "-V", "--version", message="olsproof %(version)s")
-def olsproof() -> None:
-    """Prove each step of a derivation, or show a counterexample and the fix."""
+        olsproof(prog_name="olsproof")
+    except KeyboardInterrupt:  # during the imports
+        sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # spares the collection of everything at exit
 
 
-@olsproof.command()
-@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some clients always pass it
-def server() -> None:
-    """Run the language server for an editor.
-
-    It speaks the Language Server Protocol on standard input and output.
-    """
-    from olsproof.server import serve
-
-    serve()
+def _interrupt_once(*_: object) -> None:
+    """A second Ctrl-C must not cut short the stopping of workers, or the removal of a half-written draft."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt

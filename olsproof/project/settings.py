@@ -92,9 +92,10 @@ def _validated(table: object, file: Path) -> Settings:
 
 
 def _located(facts: tuple[str, ...], content: str) -> tuple[Assumption, ...]:
-    """A fact that is written with TOML's escapes is not found, and gets the place of the key."""
+    """In double quotes a fact has its backslashes doubled. One with other escapes gets the place of the key."""
     key = max(0, content.find("assume"))
-    places = (max(key, content.find(fact, key)) for fact in facts)
+    found = ([content.find(form, key) for form in (fact, fact.replace("\\", "\\\\"))] for fact in facts)
+    places = (min((at for at in starts if at >= 0), default=key) for starts in found)
     return tuple(Assumption(fact, re.sub(".", " ", content[:at])) for fact, at in zip(facts, places, strict=True))
 
 

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -35,7 +36,8 @@ def _until_crash(work: Callable[[Job], Done], jobs: dict[int, Job], workers: int
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(min(workers, len(jobs)), context, _start_worker, (gc.get_threshold(),)) as pool:
         try:
-            numbers = {pool.submit(work, job): number for number, job in jobs.items()}
+            with _ctrl_c_deferred():
+                numbers = {pool.submit(work, job): number for number, job in jobs.items()}
             for future in as_completed(numbers):
                 if not isinstance(future.exception(), BrokenProcessPool):
                     yield numbers[future], future.result()
@@ -45,6 +47,18 @@ def _until_crash(work: Callable[[Job], Done], jobs: dict[int, Job], workers: int
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
             raise
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A worker that is still starting would answer Ctrl-C with a traceback."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _start_worker(thresholds: tuple[int, int, int]) -> None:

@@ -12,7 +12,7 @@ from olsproof.read.unprinted import printed_text
 from olsproof.read.vocabulary import LAYOUTS, commands
 
 _COMMAND = re.compile(r"\$\$?|\\(?:[A-Za-z@]+|.)|[{}]")
-_OPENS_AN_ARGUMENT = re.compile(r"(?:\\[A-Za-z@]++\*?|[]}]\s*+)[ \t]*+\Z")
+_OPENS_AN_ARGUMENT = re.compile(r"(?:\\[A-Za-z@]++\*?|[]}])[ \t]*+\Z")
 _INLINE = re.compile(r"(?:\\(?:text\w*|[mh]box)\{[^{}]*+\}|\\.|[^$\\\n]++|\n(?![ \t]*+\n))++(?=\$)", re.DOTALL)
 _CLOSERS = {"$$": r"\$\$", r"\[": r"(?<!\\)\\\]", r"\(": r"(?<!\\)\\\)"}
 _LEVELS = {
@@ -91,9 +91,8 @@ class _LatexScanner(Scanner):
         """Read one command, and return where to go on."""
         macros = self.reading.macros
         if name in ("{", r"\begingroup", r"\bgroup"):
-            macros.open_group(
-                is_local=name != "{" or not _OPENS_AN_ARGUMENT.search(self.text, max(start - 60, 0), start)
-            )
+            is_argument = name == "{" and _OPENS_AN_ARGUMENT.search(self.text, max(start - 60, 0), start)
+            macros.open_group(is_local=not is_argument)
             return arguments.at
         if name in ("}", r"\endgroup", r"\egroup"):
             macros.close_group()

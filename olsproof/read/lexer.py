@@ -32,7 +32,7 @@ def kind_of(text: str) -> Kind:
 
 def lex(text: str, source: Source, offset: int = 0) -> list[Token]:
     """The tokens of a text that stands at `offset` in the source."""
-    # The hottest part of reading, so every loop here is one of Python's own.
+    # The hottest part of reading, so its loops are left to built-in functions.
     parts = _TOKEN.split(narrowed(text).rstrip())  # blanks and words in turn
     places = list(accumulate(map(len, parts), initial=offset))
     words, spaces = parts[1::2], map(bool, parts[::2])  # `TIGHT` or `BLANK`

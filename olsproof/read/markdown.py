@@ -40,9 +40,7 @@ _BRACKETED = r"(?:\$[^$]{1,500}+\$|\[[^][]{0,500}+\]|[^][\n]|\n(?!\n)){0,2000}+\
 
 class MarkdownScanner(TextScanner):
     inline = _INLINE
-    markup = re.compile(
-        r"\*\**|_(?<!\w_)_?(?=\w)|_(?<=[^\W_]_)_?(?!\w)|(?m:^(?:[ \t]*+>)++)|</?[A-Za-z][^<>\n]{0,200}>"
-    )
+    markup = re.compile(r"\*+|(?<!\w)__?(?=\w)|(?<=[^\W_])__?(?!\w)|(?m:^(?:[ \t]*+>)++)|</?[A-Za-z][^<>\n]{0,200}>")
 
     def __init__(self, source: Source, reading: Reading, plain: bool = False) -> None:
         super().__init__(source, reading)
@@ -71,9 +69,6 @@ class MarkdownScanner(TextScanner):
 
     def line(self, start: int) -> int:
         text, end = self.text, self.line_end(start)
-        if start == end:
-            self._after_blank, self._is_quoted = True, False
-            return end
         match = _LINE.match(text, start)
         assert match  # every part is optional
         content = match.end("indent")
@@ -93,11 +88,7 @@ class MarkdownScanner(TextScanner):
         if match["fence"]:
             return self._fence(match, end)
         if match["hashes"] and not (self.plain and match["indent"]):
-            title = re.sub(r"\{[#.-][^{}]*\}\s*$", "", text[match.end() : end]).strip("# \t")
-            if not self.asides.at(start):
-                return self.heading(start, end, "section", title, len(match["hashes"]))
-            kind = PASSAGES.get(title.partition(" ")[0].strip(":.").lower())  # the title of a callout is no section
-            return self.heading(start, end, kind, title) if kind else self.hide(start, end, True)
+            return self._section(match, end)
         if match["percent"] or match["link_comment"]:
             closed = len(text[start:end].rstrip()) + start - bool(match["link_comment"])
             return self.comment((start, min(end + 1, len(text))), (match.end(), closed)) - (end < len(text))
@@ -109,6 +100,14 @@ class MarkdownScanner(TextScanner):
         if self.plain and after_blank and is_title(text, start):
             return self.heading(start, end, "section", text[start:end], 1)
         return self._bare(start, end) if not match["item"] and not match["quote"] else content
+
+    def _section(self, match: re.Match[str], end: int) -> int:
+        """The title of a callout starts no section, though it may start a proof or the like."""
+        start, title = match.start(), re.sub(r"\{[#.-][^{}]*\}\s*$", "", self.text[match.end() : end]).strip("# \t")
+        if not self.asides.at(start):
+            return self.heading(start, end, "section", title, len(match["hashes"]))
+        kind = PASSAGES.get(title.partition(" ")[0].strip(":.").lower())
+        return self.heading(start, end, kind, title) if kind else self.hide(start, end, True)
 
     def _line_aside(self, start: int, end: int) -> None:
         text = self.text
@@ -162,7 +161,7 @@ class MarkdownScanner(TextScanner):
             return self.heading(start, end, kind, info.rpartition("}")[2]) if kind else self.hide(start, end, True)
         closing = self.find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", end)
         stop, after = closing.span() if closing else (len(self.text), len(self.text))
-        if child := re.search(r"""^\{r\b.*\bchild *= *["']([^"']++)""", info):  # R Markdown's include
+        if child := re.search(r"""^\{r\b.{0,200}\bchild *= *["']([^"']++)""", info):  # R Markdown's include
             return self._include(child[1], start, after)
         if name != "math":
             return self.hide(start, after, True)
@@ -184,15 +183,7 @@ class MarkdownScanner(TextScanner):
             end = self.find("-->", after)
             return self.comment((start, end.end()), (after, end.start())) if end else after
         if opener[0] == "<":
-            end = self.find(rf"(?i:</{opener[1:]}\s*>)", after)
-            if end and opener[1:].lower() in _ASIDE_TAGS:
-                self.asides.open(start, end.end())
-                return after
-            if end and opener.lower() == "<script":
-                if tex := re.compile(_MATHS_SCRIPT).match(self.text, after, end.start()):
-                    return self.maths((start, end.end()), (tex.end(), end.start()), display="display" in tex[0])
-                front_matter.learn_configured_macros(self.text[after : end.start()], self.reading.macros, True)
-            return self.hide(start, end.end()) if end else after
+            return self._element(opener[1:].lower(), start, after)
         if opener == "~~":  # struck out
             end = self.closing_in_paragraph("~~", after)
             return self.hide(start, end.end()) if end else after
@@ -203,6 +194,20 @@ class MarkdownScanner(TextScanner):
         if opener[0] == "{":
             return self._template(start, after)
         return self.tex(opener, start)
+
+    def _element(self, tag: str, start: int, after: int) -> int:
+        """An HTML element that is an aside, or whose content is no prose."""
+        end = self.find(rf"(?i:</{tag}\s*>)", after)
+        if end is None:
+            return after
+        if tag in _ASIDE_TAGS:
+            self.asides.open(start, end.end())
+            return after
+        if tag == "script":
+            if tex := re.compile(_MATHS_SCRIPT).match(self.text, after, end.start()):
+                return self.maths((start, end.end()), (tex.end(), end.start()), display="display" in tex[0])
+            front_matter.learn_configured_macros(self.text[after : end.start()], self.reading.macros, True)
+        return self.hide(start, end.end())
 
     def _code(self, start: int, after: int) -> int:
         """A code span, unless a role before it makes it maths or a reference."""

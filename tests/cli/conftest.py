@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from olsproof.cli import olsproof
+from olsproof.cli.commands import olsproof
 
 SOUND = "Squaring a sum gives\n\n$$\n(a + b)^2 = (a + b)(a + b) = a^2 + 2ab + b^2\n$$\n"
 SLIP = SOUND.replace("+ 2ab", "- 2ab")

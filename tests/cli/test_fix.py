@@ -96,6 +96,6 @@ def test_what_the_author_saved_meanwhile_is_kept(project, monkeypatch):
 
 def test_a_kill_during_the_write_leaves_the_file_whole(project):
     note = project.write("note.md", project.slip)
-    program = "import os; os.fsync = lambda _: os._exit(9); from olsproof.__main__ import main; main()"
+    program = "import os; os.fsync = lambda _: os._exit(9); from olsproof.cli import main; main()"
     assert project.python("-c", program, "verify", "--fix").returncode == 9
     assert note.read_text() == project.slip

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from olsproof.cli import olsproof
+from olsproof.cli.commands import olsproof
 from olsproof.project.settings import SettingsFinder
 
 ROOT = Path(__file__).parents[2]

@@ -60,3 +60,10 @@ def test_a_mistake_is_named(project, settings, message):
     done = project.verify()
     assert done.exit_code == 2
     assert message in done.stderr
+
+
+def test_each_fact_that_is_not_understood_is_named_by_its_place(project):
+    project.write("note.md", project.sound)
+    project.write("olsproof.toml", 'assume = [\n  "blue",\n  "\\\\unknown",\n]')
+    places = [line.partition(": ")[0] for line in project.verify("--format", "concise").stdout.splitlines()]
+    assert places[:2] == ["olsproof.toml:2:4", "olsproof.toml:3:4"]

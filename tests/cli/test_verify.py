@@ -150,6 +150,7 @@ def test_ctrl_c_on_a_terminal_erases_the_bar_and_stops_every_worker(project):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env={**os.environ, "TERM": "xterm"}) as run:
         assert b"1/3" in os.read(screen, 999)
         run.send_signal(signal.SIGINT)
+        run.send_signal(signal.SIGINT)
         # The pipe closes only when every process that holds it has gone.
         assert (run.communicate(timeout=60)[0], run.returncode) == (b"", 130)
     assert os.read(screen, 999).endswith(b"\x1b[2K\x1b[?25h")

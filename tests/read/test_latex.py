@@ -93,11 +93,14 @@ def test_includes_that_double_at_each_level_stop_at_the_limit(project):
     assert "past the limit" in document.problems[-1].message
 
 
-@pytest.mark.parametrize("first_line", ["", "% !TeX root = ../book.tex"])
-def test_a_chapter_takes_its_macros_from_the_main_file(project, statements, first_line):
+@pytest.mark.parametrize(
+    ("first_line", "inclusion"),
+    [("", r"\include{part/one}"), ("", r"\subimport{part/}{one}"), ("% !TeX root = ../book.tex", "")],
+)
+def test_a_chapter_takes_its_macros_from_the_main_file(project, statements, first_line, inclusion):
     document = project({
         "part/one.tex": first_line + "\n$a=\\k$",
-        "book.tex": r"\documentclass{book}\input{defs}\begin{document}$z=0$\include{part/one}\end{document}",
+        "book.tex": r"\documentclass{book}\input{defs}\begin{document}$z=0$" + inclusion + r"\end{document}",
         "defs.tex": r"\def\k{2}",
     })  # fmt: skip
     assert statements(document) == ["a = 2"]

@@ -54,6 +54,11 @@ CASES = {
 }
 
 
+def test_a_child_chunk_is_included(read, statements):
+    document = read("Rmd", '```{r, child = "part.Rmd"}\n```\n$b = \\k$', load=lambda _: rb"$\def\k{2} a = 1$")
+    assert statements(document) == ["a = 1", "b = 2"]
+
+
 @pytest.mark.parametrize(("suffix", "text", "expected"), CASES.values(), ids=CASES)
 def test_what_is_maths(read, statements, suffix, text, expected):
     assert statements(read(suffix, text)) == expected
