@@ -43,7 +43,7 @@ SERIES_TOLERANCE = 1e-7
 AVERAGING_ROUNDS = 8
 FAR = 2**64
 NODE_WORK = 4
-USUAL_NODES = 30  # of an estimate
+USUAL_NODES = 50  # of an estimate
 _THREE_POINTS = ((fmpq(1, 9), fmpq(27, 98)), (fmpq(1, 2), fmpq(44, 98)), (fmpq(8, 9), fmpq(27, 98)))
 
 

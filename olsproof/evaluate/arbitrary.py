@@ -47,6 +47,7 @@ class Arbitrary:
         self.head, self.parameters = head, parameters
         self.family = symbol_for(self._coefficient(0))
         self.weights = {self._weight(place) for place, one in enumerate(parameters) if one.shape}
+        self.symbols = {self.family, *self.weights}  # all that is drawn for it
 
     def _weight(self, place: int) -> Var:
         return Var(f"W_{{{place + 1}}}", shape=self.parameters[place].shape)

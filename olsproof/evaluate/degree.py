@@ -22,6 +22,7 @@ from olsproof.terms import (
     Var,
     arguments,
     children,
+    free_variables,
     symbol_of,
 )
 
@@ -101,11 +102,18 @@ class _Measure:
         symbol = symbol_of(term)
         degrees = self._each(arguments(term), bound)
         found = [self._rigid(term.shape or (), bound)]
-        if isinstance(term, Var):
+        definitions = self._definitions.get(symbol, ())
+        if (
+            isinstance(term, Apply)
+            and any(one.head == term and not one.parameters for one in definitions)
+            and free_variables(term).isdisjoint(bound)
+        ):
+            degrees = [0] * len(degrees)  # its arguments move with those of the definition
+        elif isinstance(term, Var):
             found += symbol in self._unknowns, NONLINEAR * any(degrees)
         elif not self._problem.dependence.is_defined(form := form_of(term)):
             found += form.family in self._unknowns, NONLINEAR * (any(degrees) or bool(self._unknowns & form.weights))
-        for definition in self._definitions.get(symbol, ()):
+        for definition in definitions:
             places = zip(arguments(definition.head), degrees, strict=True)
             inner = {
                 place: degree for place, degree in places if isinstance(place, Var) and place in definition.parameters

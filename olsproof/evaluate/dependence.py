@@ -65,7 +65,7 @@ class Dependence:
 
     def _next_to(self, one: Input) -> Iterable[Input]:
         if isinstance(one, Arbitrary):
-            own = () if self.is_defined(one) else (one.family, *one.weights)
+            own = () if self.is_defined(one) else one.symbols
             return symbol_of(one.head), *own
         if one == "analysis":
             return ()

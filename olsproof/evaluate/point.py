@@ -66,7 +66,7 @@ class Point:
         self.unconfirmed: dict[Fact, None] = {}  # premises that hold here as far as balls or a few instances show
         self.unmet = False  # a premise for all reals was made to hold at a few of them only
         self.gave_up = False  # on an equation that may have a solution
-        self.branched = False  # an equation had several roots to choose from
+        self.branched = False  # an equation may have solutions of another kind
         self._sizes = self._plan_sizes(order)
 
     def kind(self) -> Hashable:

@@ -89,6 +89,10 @@ class Premises:
     def reach(self, node: Node) -> set[Symbol]:
         return reachable_symbols(node, self.definitions)
 
+    def is_drawn(self, symbol: Var) -> bool:
+        """Whether the definitions leave out the symbol, or some members of its family."""
+        return all(len(one.parameters) < len(symbol.indices) for one in self.definitions.get(symbol, ()))
+
     def _simplified(self, fact: Fact) -> list[Relation | Property | Distributed]:
         match fact:
             case Relation("="):

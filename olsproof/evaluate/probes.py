@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 
 from flint import ctx
 
@@ -13,16 +15,16 @@ from .arithmetic import PRECISION, Lifted
 from .budget import Budget
 from .display import term_for
 from .evaluator import Evaluator
-from .failures import Undefined, Unsupported
+from .failures import TooLarge, Undefined, Unsupported
 from .instances import instances
 from .judge import Verdict, judge
 from .point import Point, Regime
 from .problem import problem_of
 from .search import FULL_WORK, PIECE_WORK, Search
-from .survey import is_counted
-from .trials import ATTEMPTS
+from .survey import has_feature, is_counted
+from .trials import ATTEMPTS, FIRST, GLANCING_WORK, TRIAL_WORK, trial
 
-PROBE_WORK, VARIANT_WORK, SATISFYING_WORK = 4_000, 2_000, 8_000
+SATISFYING_WORK = 8_000
 PROBE_ATTEMPTS = 8
 FULL_DIGITS = 30
 _CANNOT = (Unsupported, Undefined, ShapeError, RecursionError)
@@ -33,21 +35,18 @@ class Probe:
 
     def __init__(self, claim: Relation, given: Sequence[Fact] = ()) -> None:
         self._scope: Evaluator | None = None
-        try:
-            with ctx.workprec(PRECISION):
-                search = Search(copy(problem_of(claim, given)), claim, Budget(PIECE_WORK, PROBE_WORK))
-                found = search.find(Regime("unit", quick=True), PROBE_ATTEMPTS, lambda point: judge(point, claim))
-                found = found or search.find(
-                    Regime("unit", quick=True), PROBE_ATTEMPTS, lambda point: Verdict(None, Evaluator(point))
-                )
-                self._scope = found[1].scope if found else None
-        except _CANNOT:
-            self._scope = None
+        with contextlib.suppress(*_CANNOT), ctx.workprec(PRECISION):
+            problem = copy(problem_of(claim, given))  # the variants add to its survey
+            try:
+                self._scope = _sample(Search(problem, claim, Budget(PIECE_WORK, GLANCING_WORK)), claim)
+            except TooLarge:
+                if trial(claim, given).counterexample:
+                    self._scope = _sample(Search(problem, claim, Budget(TRIAL_WORK)), claim)
 
     def _scope_for(self, subject: Relation | Term) -> Evaluator:
         if self._scope is None:
             raise Undefined
-        self._scope.budget.renew(VARIANT_WORK)
+        self._scope.budget.renew(self._scope.budget.piece)
         self._scope.problem.survey = self._scope.problem.survey.including(subject)
         return self._scope
 
@@ -55,9 +54,9 @@ class Probe:
         """Whether a variant holds at the sample. It is a filter: unlike `probe`, it trusts numerical estimates."""
         try:
             with ctx.workprec(PRECISION):
-                scope = self._scope_for(variant)
-                if "matrices" in scope.problem.survey.features:
+                if has_feature(variant, "matrices"):
                     common_shape(variant.left, (variant.left, variant.right))
+                scope = self._scope_for(variant)
                 return judge(scope.point, variant, scope=scope).holds
         except ShapeError:
             return False
@@ -72,6 +71,13 @@ class Probe:
                 return None if isinstance(value, Lifted) else term_for(value, FULL_DIGITS)
         except _CANNOT:
             return None
+
+
+def _sample(search: Search, claim: Relation) -> Evaluator | None:
+    """A point at which the claim is defined, or else one that only meets the premises."""
+    found = search.find(FIRST, PROBE_ATTEMPTS, partial(judge, claim=claim))
+    found = found or search.find(FIRST, PROBE_ATTEMPTS, lambda point: Verdict(None, Evaluator(point)))
+    return found and found[1].scope
 
 
 def value_of(term: Term, given: Sequence[Fact] = ()) -> Term | None:

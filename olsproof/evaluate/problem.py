@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 
-from olsproof.terms import Definition, Fact, Node, Relation, ShapeError, Term, Var, common_shape, shape_of
+from olsproof.terms import Definition, Fact, Node, Relation, ShapeError, Term, Var, common_shape, shape_of, symbol_of
 
+from .arbitrary import Arbitrary
 from .dependence import Dependence, Inputs
 from .failures import Unsupported
 from .idle import without_idle
@@ -101,8 +102,13 @@ class Problem:
         return [*sorted(pending, key=lambda fact: bool(pending[fact])), *last]
 
     def _unknowns(self, fact: Relation) -> set[Var]:
-        variables = {one for one in self.reach(fact) if isinstance(one, Var)}
-        return variables.difference(self.survey.roles, self.premises.definitions)
+        """A function that is defined somewhere is taken to be used there."""
+        inputs = self.reach(fact)
+        stated = [
+            one for one in inputs if isinstance(one, Arbitrary) and symbol_of(one.head) in self.premises.definitions
+        ]
+        variables = {one for one in inputs if isinstance(one, Var)}.difference(*[one.symbols for one in stated])
+        return {one for one in variables if one not in self.survey.roles and self.premises.is_drawn(one)}
 
 
 _problem = lru_cache(maxsize=256)(Problem)

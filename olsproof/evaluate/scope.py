@@ -52,7 +52,7 @@ class Scope(ABC):
         self.spend = self.budget.spend
         self.sign = point.sign
         self.analyst = Analyst(self.budget, tolerance)
-        self.fixed = self
+        self._unshifted: Scope | None = None
         self.known: dict[Member, Value] = {}
         self.closed: dict[Term, Value] = {}  # the terms that depend on no bound variable
         self.shifts: dict[Member, Value] = {}
@@ -66,18 +66,22 @@ class Scope(ABC):
     @abstractmethod
     def value(self, term: Term, bound: Bound = NOTHING) -> Value: ...
 
+    @property
+    def fixed(self) -> Scope:
+        return self._unshifted or self
+
     def _changed(self, **changes: object) -> Self:
         other = object.__new__(type(self))
         vars(other).update(vars(self), **changes)
         return other
 
     def shifted(self, shifts: dict[Member, Value]) -> Self:
-        return self._changed(known={}, closed={}, shifts=shifts)
+        return self._changed(known={}, closed={}, shifts=shifts, _unshifted=self.fixed)
 
     def copy(self) -> Self:
-        other = self._changed(**{name: vars(self)[name].copy() for name in ("known", "closed", "applied", "draws")})
-        other.fixed = other
-        return other
+        return self._changed(
+            known=self.known.copy(), closed=self.closed.copy(), applied=self.applied.copy(), draws=self.draws.copy()
+        )
 
     def forgetting(self, moving: Set[Var]) -> Self:
         """A scope for the same point after these symbols have moved."""
@@ -87,11 +91,10 @@ class Scope(ABC):
             closed={term: value for term, value in self.closed.items() if is_steady(reach(term))},
             applied={form: values for form, values in self.applied.items() if is_steady(reach(form.family))},
             draws={member: draw for member, draw in self.draws.items() if is_steady(reach(draw[1]))},
-        ).copy()
+        )
 
     def realising(self, realised: dict[Source, Value]) -> Self:
-        fixed = self.shifted({})
-        fixed.fixed, fixed.realised = fixed, realised
+        fixed = self._changed(known={}, closed={}, shifts={}, realised=realised, _unshifted=None)
         return fixed.shifted(self.shifts) if self.shifts else fixed
 
     def size(self, term: Term, bound: Bound) -> int:
@@ -144,8 +147,8 @@ class Scope(ABC):
         symbol, indices = member
         if symbol in self.premises.definitions and (value := self._defined(member, bound)) is not None:
             return value
-        if self.fixed is not self:
-            return self.fixed._value_of(member, bound)
+        if self._unshifted:
+            return self._unshifted._value_of(member, bound)
         if symbol.random and self.premises.moments:
             return self._chance.variable(symbol, indices, self.shape(symbol.shape, bound), self.value)
         if symbol.shape is None:

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from olsproof.terms import Relation, Var
 
-from .arithmetic import Lifted, Value, entries, middle, subtract
+from .arithmetic import Lifted, Value, entries, is_nil, middle, subtract
 from .comparison import LOOSE, TIGHT, compare, is_small, is_zero
 from .degree import is_affine
 from .elimination import eliminate
@@ -86,7 +86,9 @@ class Solver:
             for move in (self._move_to_branch, self._move_fresh_cells, self._move_jointly, self._move_to_root)
         ):
             self._solved.append(equation)
-            self._check({cell for cell, value in before.items() if self.point.cells[cell] is not value})
+            moved = {cell for cell, value in before.items() if self.point.cells[cell] is not value}
+            self.point.branched |= any(is_nil(self.point.cells[cell]) for cell in moved)  # a factor may have vanished
+            self._check(moved)
         elif not self._holds_when_rounded(equation):
             self.point.gave_up = self._is_hard(equation)
             raise Undefined(equation.relation)
@@ -173,11 +175,16 @@ class Solver:
         return all(is_affine(self._problem, relation, frozenset(symbols)) for relation in relations)
 
     def _move_to_branch(self, equation: Equation) -> bool:
-        """Solving t² = at for a, which is easiest, would never give t = 0. So t gets its turn too."""
+        """Solving t² = at for a, which is easiest, would never give t = 0. So each symbol gets its turn."""
         symbol, cells = next(iter(self._unknowns([equation]).items()), (None, []))
-        if self.point.regime.quick or symbol is None or len(cells) > 1 or self.point.is_whole(symbol):
+        if self.point.regime.quick or symbol is None or self.point.is_whole(symbol):
             return False
-        return not self._is_affine([equation], {symbol}) and self._find_root(equation, cells[0])
+        if self._is_affine([equation], {symbol}):
+            if not self._settled.issuperset(cells):
+                return False  # the next move is this one
+            if self._solve_linear(*self._affine_system([equation], symbol)):
+                return True
+        return len(cells) == 1 and self._find_root(equation, cells[0])
 
     def _move_fresh_cells(self, equation: Equation) -> bool:
         for symbol, cells in self._unknowns([equation]).items():
@@ -246,12 +253,6 @@ class Solver:
         own, linked = (Residual(self._scope, one, [cell, *helpers]) for one in ([equation], system))
         row = next((row for row, gap in enumerate(own.start) if gap != 0), 0)
 
-        left = point.budget.left
-        own()
-        if (left - point.budget.left) * (1 + 3 * len(system)) * ROOT_EVALUATIONS > point.budget.left:
-            self._unaffordable = True
-            return False
-
         def gaps(value: Value) -> list[Value]:
             point.cells.update({other: before[other] for other in helpers} | {cell: value})
             self._doubtful = False
@@ -262,6 +263,13 @@ class Solver:
         def gap(value: Value) -> Value:
             return gaps(value)[row]
 
+        left = point.budget.left
+        with contextlib.suppress(Undefined):
+            gap(middle(before[cell]) + 1)
+        if (left - point.budget.left) * ROOT_EVALUATIONS > point.budget.left:
+            self._unaffordable = True
+            point.cells.update(before)
+            return False
         roots = brackets(gap, middle(before[cell]), every=not point.regime.quick or len(equation.cells) == 1)
         self._roots = [root.low for root in roots if root.low == root.high]
         point.branched |= len(roots) > 1

@@ -21,7 +21,7 @@ class Space:
     def __init__(self, premises: Premises, symbols: Iterable[object], conditions: Iterable[Term]) -> None:
         self._premises = premises
         self.variables = _random_ones(symbols)
-        self.free = [one for one in self.variables if self._is_free(one)]
+        self.free = [one for one in self.variables if self._premises.is_drawn(one)]
         self.exact = True  # the space meets the premises
         self.sampled: dict[Var, bool] = {}  # each family of independent members, and whether they are alike
         self.depth: dict[Var, int] = {}  # how many of its indices name the member
@@ -56,17 +56,13 @@ class Space:
         fact = self._premises.laws.get(variable)
         return fact is not None and any(parent in self._premises.reach(term) for term in fact.parameters)
 
-    def _is_free(self, variable: Var) -> bool:
-        definitions = self._premises.definitions.get(variable, ())
-        return not any(len(one.parameters) == len(variable.indices) for one in definitions)
-
     def _behind(self, variables: Iterable[Var]) -> list[Var]:
         """The drawn variables that make these random."""
         found: list[Var] = []
         for variable in map(symbol_for, variables):
             if variable in self._premises.shaped:
                 found.append(stand_in(variable))
-            elif variable in self._premises.laws or self._is_free(variable):
+            elif variable in self._premises.laws or self._premises.is_drawn(variable):
                 found.append(variable)
             else:
                 bodies = [definition.body for definition in self._premises.definitions[variable]]

@@ -14,6 +14,7 @@ from olsproof.terms import Definition, Fact, Relation, ShapeError, symbol_of
 from .arithmetic import PRECISION, rational
 from .budget import Budget
 from .counterexample import Counterexample
+from .degeneracy import are_degenerate
 from .failures import TooLarge, Unsupported
 from .judge import Verdict, confirmed, judge
 from .point import Point, Regime
@@ -31,7 +32,7 @@ KINK_ROUNDS = 8
 ENOUGH = 4  # valid samples
 
 _ORDERS = ("<", "≤", ">", "≥")
-_FIRST = Regime("unit", quick=True)
+FIRST = Regime("unit", quick=True)
 _USUAL = (
     Regime("signed", quick=True),
     Regime("positive"),
@@ -74,7 +75,7 @@ def _is_identity(claim: Relation, given: tuple[Fact, ...]) -> bool | None:
     try:
         with ctx.workprec(PRECISION):
             search = Search(problem_of(claim, given), claim, Budget(PIECE_WORK, GLANCING_WORK))
-            return bool((found := search.find(_FIRST, 2, partial(judge, claim=claim))) and found[1].holds)
+            return bool((found := search.find(FIRST, 2, partial(judge, claim=claim))) and found[1].holds)
     except (Unsupported, ShapeError, RecursionError):
         return None
 
@@ -112,7 +113,7 @@ class _Run:
     def _start(self, budget: Budget) -> Trial | None:
         self._problem = problem_of(self._claim, self._given)
         self._search = Search(self._problem, self._claim, budget)
-        failure = self._sample(_FIRST)
+        failure = self._sample(FIRST)
         return failure and self._failure(*failure)
 
     def _sample(self, regime: Regime) -> tuple[Point, Verdict] | None:
@@ -213,6 +214,8 @@ class _Run:
             raise Unsupported("samples cannot show that two sides are never equal")
         if premises.approximate and self._claim.operator != "≈":
             raise Unsupported("it rests on an approximation")
+        if are_degenerate(self._held):
+            raise Unsupported("the samples meet its premises in one special way only")
         if premises.moments and not self._problem.space.is_general(self._problem.reach(self._claim)):
             raise Unsupported("the samples do not cover every way in which its random variables may be dependent")
         return None

@@ -191,3 +191,15 @@ def test_up_to_a_constant_in_what_varies():
     assert status(Relation("≐", square, t**2 - 2 * a * t, varying=(a,))) == "failed"
     assert status(Relation("∝", exp(square), exp(t**2 - 2 * a * t), varying=(t,))) == "held"
     assert status(Relation("∝", exp(square), exp(t**2 - a * t), varying=(t,))) == "failed"
+
+
+def test_premises_that_are_met_only_at_zero_test_nothing():
+    """The premise has other solutions, in which V is a multiple of U, but the samples draw the two apart."""
+    premises = [law(U, "normal", 0, 1), law(V, "normal", 0, 1), eq(a * m.Expect(U * V), 2 * a * m.Expect(V**2))]
+    assert status(eq(a * b, a * c), *premises) == "unsupported"
+
+
+def test_each_factor_of_a_premise_takes_its_turn_to_vanish():
+    product = eq((c - 1) * (a - 2), 0)
+    assert status(eq(c**2, c), eq(a * b, a + 3 * b), product) == "failed"
+    assert status(eq(c**2, c), eq(a * b, a + 3 * b**3), product) != "held"
