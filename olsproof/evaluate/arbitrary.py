@@ -16,7 +16,7 @@ from flint import fmpq
 
 from olsproof.terms import Apply, Term, Var, as_term, call, is_scalar, shape_of
 
-from .arithmetic import SCALARS, Value, add, bounded, finite, multiply, total
+from .arithmetic import Value, add, are_scalars, bounded, finite, multiply, total
 from .functions import power
 from .hidden import hidden
 from .random_values import Random, pointwise
@@ -61,6 +61,11 @@ class Arbitrary:
         return list(map(self._coefficient, range(len(_shapes([fmpq(0)] * len(self.scalars), _SCALARS)))))
 
     @cached_property
+    def cells(self) -> tuple[tuple[Var, tuple[int], tuple[()]], ...]:
+        """Those of scalar coefficients."""
+        return tuple((self.family, (place,), ()) for place in range(len(self.coefficients)))
+
+    @cached_property
     def scalars(self) -> list[Term]:
         """The scalar arguments, and two scalars that depend on every entry of each matrix argument."""
         found: list[Term] = []
@@ -91,9 +96,11 @@ _form = lru_cache(maxsize=512)(Arbitrary)
 
 
 def combination(scalars: Sequence[Value], coefficients: Sequence[Value]) -> Value:
-    kinds = {*map(type, scalars), *map(type, coefficients)}
-    if kinds <= SCALARS:
-        return bounded(finite(reduce(operator.add, map(operator.mul, _shapes(scalars, _SCALARS), coefficients))))
+    if are_scalars(scalars):
+        shapes = _shapes(scalars, _SCALARS)
+        if are_scalars(coefficients):
+            return bounded(finite(reduce(operator.add, map(operator.mul, shapes, coefficients))))
+        return total(map(multiply, coefficients, map(finite, shapes)))
     if Random in map(type, scalars) and Random not in map(type, coefficients):
         return pointwise(lambda *outcome: combination(outcome, coefficients), *scalars)
     return total(map(multiply, _shapes(scalars, _VALUES), coefficients))

@@ -74,6 +74,10 @@ class Lifted:
         raise NotImplementedError
 
 
+def are_scalars(values: Iterable[Value]) -> bool:
+    return SCALARS.issuperset(map(type, values))
+
+
 def rank_of(value: Value) -> float:
     return value.rank if isinstance(value, Lifted) else 0
 

@@ -10,8 +10,8 @@ class Budget:
 
     __slots__ = ("left", "piece")
 
-    def __init__(self, piece: int, left: int = 0) -> None:
-        self.piece, self.left = piece, left or piece
+    def __init__(self, piece: int, left: int | None = None) -> None:
+        self.piece, self.left = piece, piece if left is None else left
 
     def renew(self, work: int) -> None:
         self.piece = self.left = work

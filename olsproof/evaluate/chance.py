@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -14,7 +16,7 @@ from .failures import Unsupported
 from .functions import reciprocal
 from .hidden import hidden
 from .matrices import assemble, size_of
-from .point import Indices, Lookup, Point
+from .point import Cells, Indices, Lookup, Point, cells_of_matrix
 from .random_values import Random, Source, joint_outcomes, ordered, probabilities
 
 LEVELS = 3  # of a variable that is conditioned on: with two, every conditional mean would be linear
@@ -42,15 +44,13 @@ class Chance:
             sources.append(self._source(-1, (symbol, indices), lookup))
         axes = ordered(sources)
         alike = indices[len(member) :] if space.sampled.get(symbol) else indices
-        table = []
-        for outcome in itertools.product(*(range(len(source.weights)) for source in axes)):
-            by_source = dict(zip(axes, outcome, strict=True))
-            levels = tuple(self._level(symbol, by_source[source], source) for source in sources)
-            places = itertools.product(*map(range, shape))
-            cells = [self._point.read((symbol, alike, (*place, *levels)), lookup) for place in places]
-            self._point.budget.spend(2 * len(cells))
-            table.append(assemble(*shape, cells))
-        return Random({(axes, ()): table}, self._point.budget.spend)
+        self._point.budget.spend(math.prod(shape) * math.prod(len(source.weights) for source in axes))
+        levels = [self._levels(symbol, source) for source in axes]
+        cells = _cells(symbol, alike, shape, tuple(map(axes.index, sources)), *levels)
+        values, size = self._point.read_all(cells, lookup), math.prod(shape)
+        if size > 1:
+            values = [assemble(*shape, values[start : start + size]) for start in range(0, len(values), size)]
+        return Random({(axes, ()): values}, self._point.budget.spend)
 
     def _blocks(self, clique: Sequence[Var]) -> int:
         coarse = [variable for variable in clique if variable in self._point.problem.space.coarse]
@@ -69,13 +69,22 @@ class Chance:
             self._block_counts[self._sources[number, member]] = self._blocks(clique)
         return self._sources[number, member]
 
-    def _level(self, symbol: Var, outcome: int, source: Source) -> int:
+    def _levels(self, symbol: Var, source: Source) -> tuple[int, ...]:
         """A coarse variable is constant on each block of outcomes, and two of them split the blocks differently."""
-        coarse = self._point.problem.space.coarse
+        coarse, outcomes = self._point.problem.space.coarse, range(len(source.weights))
         if symbol not in coarse:
-            return outcome
-        block = outcome * self._block_counts[source] // len(source.weights)
-        return (block + coarse.index(symbol) * (block // LEVELS)) % LEVELS
+            return tuple(outcomes)
+        blocks = (outcome * self._block_counts[source] // len(outcomes) for outcome in outcomes)
+        return tuple((block + coarse.index(symbol) * (block // LEVELS)) % LEVELS for block in blocks)
+
+
+@lru_cache(maxsize=512)
+def _cells(
+    symbol: Var, indices: Indices, shape: tuple[int, int], order: tuple[int, ...], *levels: Sequence[int]
+) -> Cells:
+    """A matrix for each joint outcome. A cell names its levels in an order that is the same for every scope."""
+    named = ([outcome[axis] for axis in order] for outcome in itertools.product(*levels))
+    return tuple(cell for outcome in named for cell in cells_of_matrix(symbol, indices, shape, *outcome))
 
 
 def conditional_mean(value: Value, given: Sequence[Value]) -> Value:

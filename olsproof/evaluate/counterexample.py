@@ -24,6 +24,7 @@ from .point import Indices, Point
 from .random_values import Random, joint_outcomes
 from .shrinking import SHRINKING_WORK, Shrinker
 
+REFINING_WORK = 10_000
 MAX_WORKED_NODES = 60
 MAX_LISTED_OUTCOMES = 16
 
@@ -42,6 +43,7 @@ class Counterexample:
             verdict = shrinker.verdict
             if verdict.scope.analyst.guessed:
                 verdict = self._found
+                shrinker.point.budget.renew(REFINING_WORK)
                 with contextlib.suppress(Unsupported):
                     verdict = confirmed(shrinker.point, self._claim, (FINE,)) or verdict
             verdict.scope.budget.renew(SHRINKING_WORK)

@@ -70,20 +70,23 @@ LIFTED_WORK = 2  # for a product of matrices, dual numbers or other values with 
 _CALL_WORK = dict.fromkeys(("gamma", "factorial", "digamma", "beta", "binomial", "erf"), 8)
 
 
+_free = lru_cache(maxsize=4096)(free_variables)
+
+
 class Evaluator(Scope):
     def value(self, term: Any, bound: Bound = NOTHING) -> Value:
         """A term that depends on no bound variable is worked out once."""
         if bound:
             if (value := bound.get(term)) is not None and not term.indices:
                 return value
-            if not free_variables(term).isdisjoint(bound) or (
+            if not _free(term).isdisjoint(bound) or (
                 not self.dependence.capturable.isdisjoint(bound)
                 and not self.dependence.mentioned_in(term).isdisjoint(bound)
             ):
                 self.spend(1)
                 return _METHODS[type(term)](self, term, bound)
         if (value := self.closed.get(term)) is None:
-            self.spend(1)
+            self.budget.left -= 1  # there are few of these, so the check can wait
             value = self.closed[term] = _METHODS[type(term)](self, term, NOTHING)
         return value
 

@@ -18,7 +18,7 @@ from .rounding import holds_when_rounded
 from .scope import NOTHING, Bound
 from .settling import settle
 
-CONFIRMING_WORK = 60_000
+CONFIRMING_FACTOR = 3  # a bound may take this many times the work of an estimate
 ROUGH, FINE = 0.1, 0.002  # relative widths of enclosures
 
 
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 def confirmed(point: Point, claim: Relation, tolerances: tuple[float, ...] = (ROUGH, FINE)) -> Verdict | None:
     """The failure by rigorous bounds of a claim that fails by estimates. Rough bounds are cheap and often do."""
-    point.budget.renew(CONFIRMING_WORK)
+    point.budget.renew(CONFIRMING_FACTOR * point.budget.piece)
     for tolerance in tolerances:
         with contextlib.suppress(Undefined):
             if (verdict := judge(point, claim, Evaluator(point, tolerance=tolerance))).holds is False:

@@ -16,7 +16,7 @@ def spelling(symbol: Term) -> bytes:
     return repr(symbol).encode()
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def noise(symbol: Var, *details: object) -> int:
     """Some 60 bits. A checksum is linear, which would tie the entries of a matrix together, so it is raised."""
     return pow(crc32(spelling(symbol) + repr(details).encode()) + 2**40, 5, _PRIME)

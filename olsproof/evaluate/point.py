@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from flint import fmpq
@@ -18,6 +20,7 @@ from .problem import Problem
 
 Indices = tuple[Value, ...]  # Python's integers where they are whole, which hash more quickly
 Cell = tuple[Var, Indices, tuple[int, ...]]  # a family, a member's indices, and a place in its matrix or table
+Cells = tuple[Cell, ...]
 Lookup = Callable[..., Value]  # a term's value, optionally with some bound variables
 
 Style = Literal[
@@ -120,6 +123,16 @@ class Point:
             value = self.cells[cell] = self._draw(cell, lookup)
         return value
 
+    def read_all(self, cells: Cells, lookup: Lookup) -> list[Value]:
+        """Many cells of one symbol."""
+        symbol, known = cells[0][0], self.cells
+        self.reads.update(dict.fromkeys(cells))
+        if not all(map(known.__contains__, cells)):
+            if self.is_whole(symbol) or symbol in self.problem.premises.bounds:
+                return [self.read(cell, lookup) for cell in cells]
+            return list(map(known.setdefault, cells, self._draw_reals(cells)))
+        return list(map(known.__getitem__, cells))
+
     def is_whole(self, symbol: Var) -> bool:
         return symbol.sort != "real" or symbol in self.problem.survey.roles
 
@@ -136,15 +149,17 @@ class Point:
         )
 
     def _draw(self, cell: Cell, lookup: Lookup) -> Value:
-        symbol, indices, place = cell
-        bits, is_whole = noise(symbol, indices, place, self.seed), self.is_whole(symbol)
-        value = fmpq(self._draw_whole(symbol, bits, lookup)) if is_whole else self._draw_real(symbol, bits)
+        symbol = cell[0]
+        if is_whole := self.is_whole(symbol):
+            value = fmpq(self._draw_whole(symbol, noise(*cell, self.seed), lookup))
+        else:
+            (value,) = self._draw_reals((cell,))
         if symbol not in self.problem.premises.bounds:
             return value
         lower, upper = self._bounds(cell, lookup)
         if (lower is None or value >= lower) and (upper is None or value <= upper):
             return value
-        bits >>= 40
+        bits = noise(*cell, self.seed) >> 40
         if lower is None or upper is None:
             step = fmpq(between(0, 2, bits)) if is_whole else abs(value)
             return upper - step if lower is None else lower + step
@@ -152,13 +167,16 @@ class Point:
             return fmpq(between(int(lower), int(upper), bits))
         return lower + (upper - lower) * fmpq(between(GRAIN // 10, GRAIN - GRAIN // 10, bits), GRAIN)
 
-    def _draw_real(self, symbol: Var, bits: int) -> Value:
-        style = self.styles.get(symbol, self.regime.style)
-        lowest, highest, denominator = _RANGES[style]
-        value = fmpq(between(lowest, highest, bits) or int(style != "special"), denominator)
-        if style == "wide":
-            return value * fmpq(10) ** between(-2, 1, bits >> 20)
-        return value if self.regime.scale is UNIT or symbol in self.styles else value * self.regime.scale
+    def _draw_reals(self, cells: Cells) -> list[Value]:
+        symbol, regime = cells[0][0], self.regime
+        values = _reals(cells, self.styles.get(symbol, regime.style), self.seed)
+        if regime.style == "wide":  # a vector or a function is small or large as a whole
+            scale = fmpq(10) ** between(-2, 1, noise(symbol, self.seed))
+        elif regime.scale is UNIT or symbol in self.styles:
+            return values
+        else:
+            scale = regime.scale
+        return [value * scale for value in values]
 
     def _draw_whole(self, symbol: Var, bits: int, lookup: Lookup) -> int:
         survey, regime, restyled = self.problem.survey, self.regime, symbol in self.styles
@@ -198,6 +216,22 @@ class Point:
         if lower is not None and upper is not None and lower > upper:
             raise Undefined(self.problem.premises.bounds[symbol][-1].limit)
         return lower, upper
+
+
+@lru_cache(maxsize=4096)
+def _reals(cells: Cells, style: Style, seed: int) -> list[Value]:
+    lowest, highest, denominator = _RANGES[style]
+    values = []
+    for cell in cells:
+        bits = noise(*cell, seed)
+        divisor = 10 if style == "wide" and (cell[1] or cell[2]) and bits >> 30 & 1 else 1
+        values.append(fmpq(between(lowest, highest, bits) or int(style != "special"), denominator * divisor))
+    return values
+
+
+@lru_cache(maxsize=1024)
+def cells_of_matrix(symbol: Var, indices: Indices, shape: tuple[int, int], *outcome: int) -> Cells:
+    return tuple([(symbol, indices, (*place, *outcome)) for place in itertools.product(*map(range, shape))])
 
 
 _ROUNDED: dict[Operator, Map] = {

@@ -22,7 +22,7 @@ from .point import Point, Regime
 from .problem import problem_of
 from .search import FULL_WORK, PIECE_WORK, Search
 from .survey import has_feature, is_counted
-from .trials import ATTEMPTS, FIRST, GLANCING_WORK, TRIAL_WORK, trial
+from .trials import ATTEMPTS, FIRST, GLANCING_WORK, TRIAL_WORK
 
 SATISFYING_WORK = 8_000
 PROBE_ATTEMPTS = 8
@@ -31,16 +31,19 @@ _CANNOT = (Unsupported, Undefined, ShapeError, RecursionError)
 
 
 class Probe:
-    """One sample for a claim and its premises, on which to try many variants of that claim."""
+    """One sample for a claim and its premises, on which to try many variants of that claim.
 
-    def __init__(self, claim: Relation, given: Sequence[Fact] = ()) -> None:
+    Unless it is `patient`, it takes no more work than a `probe`.
+    """
+
+    def __init__(self, claim: Relation, given: Sequence[Fact] = (), *, patient: bool = True) -> None:
         self._scope: Evaluator | None = None
         with contextlib.suppress(*_CANNOT), ctx.workprec(PRECISION):
             problem = copy(problem_of(claim, given))  # the variants add to its survey
             try:
                 self._scope = _sample(Search(problem, claim, Budget(PIECE_WORK, GLANCING_WORK)), claim)
             except TooLarge:
-                if trial(claim, given).counterexample:
+                if patient:
                     self._scope = _sample(Search(problem, claim, Budget(TRIAL_WORK)), claim)
 
     def _scope_for(self, subject: Relation | Term) -> Evaluator:

@@ -9,14 +9,29 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections import Counter
+import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
-from .arithmetic import NIL, UNIT, Function, Lifted, Map, Spend, Value, add, is_nil, multiply, next_rank, total
+from .arithmetic import (
+    NIL,
+    UNIT,
+    Function,
+    Lifted,
+    Map,
+    Spend,
+    Value,
+    add,
+    are_scalars,
+    is_nil,
+    multiply,
+    next_rank,
+    total,
+)
 from .failures import TooLarge, Unsupported
 
 MAX_OUTCOMES = 20_000
+PART_WORK = 3
 
 
 class Source:
@@ -30,6 +45,9 @@ class Source:
 
 Sources = tuple[Source, ...]
 Part = tuple[Sources, Sources]  # the axes of a table, and the factors of a monomial
+
+
+_ORDER = operator.attrgetter("order")
 
 
 class NeedsDensity(Unsupported):
@@ -56,10 +74,10 @@ class Random(Lifted):
         products = []
         for (axes, monomial), table in self.parts.items():
             for (other_axes, other_monomial), other_table in other.parts.items():
-                both = ordered({*axes, *other_axes})
-                self.spend(_count(both))
-                cells = map(multiply, _spread(table, axes, both), _spread(other_table, other_axes, both))
-                products.append(((both, ordered(monomial + other_monomial)), list(cells)))
+                both = axes if axes == other_axes else ordered({*axes, *other_axes})
+                self.spend(PART_WORK + _count(both) // 2)
+                cells = _products(_spread(table, axes, both), _spread(other_table, other_axes, both))
+                products.append(((both, ordered(monomial + other_monomial)), cells))
         return self._collect(products)
 
     def linear(self, change: Map) -> Value:
@@ -88,16 +106,18 @@ class Random(Lifted):
         """The expectation over every source but those kept."""
         averages = []
         for (axes, monomial), table in self.parts.items():
-            self.spend(len(table))
-            kept = tuple(source for source in axes if source in keep)
-            scale = UNIT
-            for source, exponent in Counter(monomial).items():
+            self.spend(PART_WORK + len(table) // 2)
+            kept = tuple([source for source in axes if source in keep])
+            weighted = _products(probabilities(axes, skip=kept), table)
+            if kept:
+                sums = [NIL] * _count(kept)
+                for place, cell in zip(_places(kept, axes), weighted, strict=True):
+                    sums[place] = add(sums[place], cell)
+            else:
+                sums = [reduce(add, weighted)]
+            for source in dict.fromkeys(monomial):
                 if source not in keep and source.moment:
-                    scale = multiply(scale, source.moment(exponent))
-            sums = [NIL] * _count(kept)
-            weights = probabilities(axes, skip=kept)
-            for place, weight, cell in zip(_places(kept, axes), weights, table, strict=True):
-                sums[place] = add(sums[place], multiply(multiply(scale, weight), cell))
+                    sums = _products([source.moment(monomial.count(source))] * len(sums), sums)
             averages.append(((kept, tuple(source for source in monomial if source in keep)), sums))
         return self._collect(averages)
 
@@ -107,7 +127,7 @@ class Random(Lifted):
 
 
 def ordered(sources: Iterable[Source]) -> Sources:
-    return tuple(sorted(sources, key=lambda source: source.order))
+    return tuple(sorted(sources, key=_ORDER))
 
 
 def probabilities(axes: Sources, skip: Sources = ()) -> list[Value]:
@@ -115,12 +135,16 @@ def probabilities(axes: Sources, skip: Sources = ()) -> list[Value]:
     chances = [UNIT]
     for source in axes:
         weights = [UNIT] * len(source.weights) if source in skip else source.weights
-        chances = [multiply(chance, weight) for chance in chances for weight in weights]
+        chances = [multiply(one, other) for one in chances for other in weights] if len(chances) > 1 else list(weights)
     return chances
 
 
+def _products(first: list[Value], second: list[Value]) -> list[Value]:
+    return list(map(operator.mul if are_scalars(first) and are_scalars(second) else multiply, first, second))
+
+
 def _count(axes: Sources) -> int:
-    count = math.prod(len(source.weights) for source in axes)
+    count = math.prod([len(source.weights) for source in axes])
     if count > MAX_OUTCOMES:
         raise TooLarge
     return count
@@ -177,9 +201,9 @@ def pointwise(function: Callable[..., Value], *values: Value) -> Value:
 
 def covariance(first: Value, second: Value) -> Value:
     """E[first second] − E[first] E[second]. Parts with no source in common contribute nothing."""
+    terms = [multiply(NIL, multiply(_any_outcome(first), _any_outcome(second)))]  # it has the right shape
     if not isinstance(first, Random) or not isinstance(second, Random):
-        return multiply(NIL, multiply(mean(first), mean(second)))
-    terms = [multiply(NIL, multiply(mean(first), mean(second)))]
+        return terms[0]
     for part, table in first.parts.items():
         first.spend(len(second.parts))
         for other_part, other_table in second.parts.items():
@@ -189,6 +213,10 @@ def covariance(first: Value, second: Value) -> Value:
                 other = Random({other_part: other_table}, first.spend).averaged(shared)
                 terms += mean(multiply(one, other)), multiply(multiply(-UNIT, mean(one)), mean(other))
     return total(terms)
+
+
+def _any_outcome(value: Value) -> Value:
+    return total([table[0] for table in value.parts.values()]) if isinstance(value, Random) else value
 
 
 def mean(value: Value) -> Value:

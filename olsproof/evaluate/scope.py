@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Set
 from typing import Any, Self
@@ -21,7 +20,7 @@ from .duals import derivative, without_slopes
 from .failures import Undefined, Unsupported
 from .laws import Draw
 from .matrices import assemble
-from .point import Indices, Point
+from .point import Indices, Point, cells_of_matrix
 from .random_values import Source
 from .survey import symbol_for
 
@@ -99,9 +98,9 @@ class Scope(ABC):
 
     def size(self, term: Term, bound: Bound) -> int:
         size = self.value(term, bound)
-        if type(size) is not fmpq or size.q != 1 or size < 1:
+        if type(size) is not fmpq or size.q != 1 or (count := int(size)) < 1:
             raise Undefined(term)
-        return int(size)
+        return count
 
     def shape(self, shape: Shape | None, bound: Bound) -> tuple[int, int]:
         if shape is None:
@@ -119,6 +118,8 @@ class Scope(ABC):
         return _infinite(term) or self.value(term, bound)
 
     def keys(self, indices: tuple[Term, ...], bound: Bound) -> Indices:
+        if len(indices) == 1:
+            return (_key(self.value(indices[0], bound)),)
         return tuple([_key(self.value(index, bound)) for index in indices])
 
     def member(self, term: Var, bound: Bound) -> Member:
@@ -130,7 +131,7 @@ class Scope(ABC):
     def _value_of(self, member: Member, bound: Bound) -> Value:
         if self.shifts and member in self.shifts:
             return self.shifts[member]
-        if bound and self._captured(member[0], bound):
+        if bound and member[0] in self.premises.definitions and self._captured(member[0], bound):
             return self._look_up(member, bound)
         if (value := self.known.get(member)) is None:
             value = self.known[member] = self._look_up(member, bound)
@@ -153,9 +154,8 @@ class Scope(ABC):
             return self._chance.variable(symbol, indices, self.shape(symbol.shape, bound), self.value)
         if symbol.shape is None:
             return self.point.read((symbol, indices, ()), self.value)
-        rows, columns = self.shape(symbol.shape, bound)
-        places, read, lookup = itertools.product(range(rows), range(columns)), self.point.read, self.value
-        return assemble(rows, columns, [read((symbol, indices, place), lookup) for place in places])
+        shape = self.shape(symbol.shape, bound)
+        return assemble(*shape, self.point.read_all(cells_of_matrix(symbol, indices, shape), self.value))
 
     def _defined(self, member: Member, bound: Bound) -> Value | None:
         symbol, indices = member
@@ -220,7 +220,10 @@ class Scope(ABC):
 
     def coefficients(self, form: Arbitrary) -> list[Value]:
         if form not in self.applied:
-            self.applied[form] = [self.fixed.value(coefficient) for coefficient in form.coefficients]
+            if form.head.shape or form.head.random:
+                self.applied[form] = list(map(self.fixed.value, form.coefficients))
+            else:
+                self.applied[form] = self.point.read_all(form.cells, self.fixed.value)
         return self.applied[form]
 
 

@@ -19,10 +19,11 @@ from .failures import TooLarge, Unsupported
 from .judge import Verdict, confirmed, judge
 from .point import Point, Regime
 from .problem import problem_of
-from .search import FULL_WORK, PATIENCE, PIECE_WORK, Search
+from .search import PATIENCE, PIECE_WORK, Search
 from .survey import thresholds_in
 
 GLANCING_WORK, TRIAL_WORK = 3_000, 16_000
+EARNED_WORK = 60_000  # once a sample has held
 FURTHER_WORK, WIDER_WORK = 6_000, 20_000  # once the usual samples have held
 MAX_MISSES = 2
 ATTEMPTS = 16  # for each kind of point
@@ -142,8 +143,8 @@ class _Run:
             if self._closed or (self._misses == MAX_MISSES and not self._held):
                 break
             if self._held and not earned:
-                search.budget.renew(FULL_WORK)
-                search.patience, earned = FULL_WORK, True
+                search.budget.renew(EARNED_WORK)
+                search.patience, earned = EARNED_WORK, True
             if number == len(_USUAL) and self._is_enough():
                 further = WIDER_WORK if self._claim.operator in _ORDERS else FURTHER_WORK
                 search.budget.left = min(search.budget.left, further)
@@ -185,16 +186,17 @@ class _Run:
                 yield from (Regime(style, scale=rational(scale)) for style in ("positive", "negative", "signed"))
         if "kinks" in survey.features or any(point.branched for point in self._held) or len(self._held) < ENOUGH:
             yield from _THOROUGH[:2] if self._costly else _THOROUGH
-        if "kinks" in survey.features and not self._costly and not self._problem.premises.equations:
+        is_order = self._claim.operator in _ORDERS
+        if "kinks" in survey.features and not (is_order or self._costly or self._problem.premises.equations):
             yield from _THOROUGH[:3] * KINK_ROUNDS
         if self._claim.operator in ("<", ">"):
             yield from [Regime("special")] * SPECIAL_SAMPLES
-        if self._claim.operator in _ORDERS and not self._costly:
+        if is_order and not self._costly:
             around = Regime("signed", scale=rational(max(thresholds, default=Fraction(2)) / 2), quick=True)
             rounds = WIDE_SAMPLES // (1 + 4 * len(self._problem.premises.equations))
-            yield from [Regime("wide", quick=True), around] * rounds
             for extreme in EXTREME_SCALES:
                 yield from (Regime(style, scale=extreme, huge=True, quick=True) for style in ("positive", "signed"))
+            yield from [Regime("wide", quick=True), around] * rounds
         # A failure here refutes nothing, so it comes after all the points that can.
         if survey.starts and self._problem.sizes and not self._problem.premises.equations:
             yield Regime("signed", least=True, quick=True)

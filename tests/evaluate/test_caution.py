@@ -203,3 +203,8 @@ def test_each_factor_of_a_premise_takes_its_turn_to_vanish():
     product = eq((c - 1) * (a - 2), 0)
     assert status(eq(c**2, c), eq(a * b, a + 3 * b), product) == "failed"
     assert status(eq(c**2, c), eq(a * b, a + 3 * b**3), product) != "held"
+
+
+def test_an_inequality_that_fails_where_a_function_is_small():
+    first, second = (m.Apply(name, (i,)) for name in "fg")
+    assert status(Relation("≤", S(first * log(first + second)), S(first * log(first**2 + 2 * second)))) == "failed"
