@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from itertools import pairwise
 
 from olsproof.read.tokens import THIN, TIGHT, Token, Tokens
 
@@ -19,10 +18,10 @@ def prepared(tokens: Tokens, words: Container[str]) -> Tokens:
     texts = {token.text for token in tokens}
     if not texts.isdisjoint(_RESPELT):
         tokens = _respelt(tokens)
-    pairs = list(pairwise(tokens))
-    if any(token.kind == "number" and ("," in texts or after.kind == "number") for token, after in pairs):
+    kinds = " ".join([token.kind for token in tokens])
+    if "number number" in kinds or ("," in texts and kinds.count("number") > 1):
         tokens = _join_numbers(tokens)
-    if any(after.space == TIGHT and token.kind == after.kind == "letter" for token, after in pairs):
+    if "letter letter" in kinds:
         tokens = _join_words(tokens, words)
     return tokens if texts.isdisjoint(("|", r"\|")) else _pair_bars(tokens)
 

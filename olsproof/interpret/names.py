@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from olsproof.read.tokens import Tokens
+from olsproof.read.tokens import Token, Tokens
 
 from .syntax import Syntax, joined
 from .vocabulary import ACCENTS, FONTS, INDEX_LETTERS, MARKS, TRANSPOSES
@@ -65,8 +65,7 @@ def letter_of(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def is_capital(name: str) -> bool:
-    letter = letter_of(name)
-    return letter.lstrip("\\")[:1].isupper() and r"\mathcal" not in name
+    return letter_of(name).lstrip("\\")[:1].isupper() and r"\mathcal" not in name
 
 
 def is_bold(name: str) -> bool:
@@ -85,10 +84,20 @@ def without_accent(name: str, accent: str = r"\hat") -> str:
     return name
 
 
+_bare_name = lru_cache(maxsize=1024)(Name)
+
+
+def letter(token: Token) -> Syntax:
+    """The commonest node, made without the parser's general means."""
+    node = Syntax("letter", token.text, (), (token,))
+    node.name = _bare_name(token.text)
+    return node
+
+
 def attach_name(node: Syntax) -> Syntax:
     """Record the symbol that a node names, if any. Its parts already have their names."""
     if node.kind == "letter":
-        node.name = Name(node.text)
+        node.name = _bare_name(node.text)
     elif node.kind == "word":
         node.name = Name(rf"\mathrm{{{node.text}}}")
     elif node.kind in ("accent", "sub", "sup"):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from olsproof.read.tokens import Token, Tokens
 
 from .lexing import prepared
-from .names import INCREMENT, NAMING_KINDS, attach_name
+from .names import INCREMENT, NAMING_KINDS, attach_name, letter
 from .records import Unreadable
 from .syntax import Kind, Syntax, joined
 from .vocabulary import (
@@ -33,6 +33,7 @@ RELATIONS = spellings(r"= < > \le \ge \ne \in \notin \to \sim \approx \subset \s
 _PREFIXES = spellings(r"\sum \prod \int lim exp min max argmin argmax")
 _TAKE_EVENTS = spellings(r"P p \Pr \mathrm{P} \mathrm{Pr} \mathrm{Prob} \text{Pr} \text{Prob} \operatorname{Pr}")
 _SIGNS = frozenset(["+", "-", r"\pm", r"\mp"])
+_ROW_ENDS = _SIGNS | {"", "&", "\\\\"}
 _BINDING_POWER = {
     **dict.fromkeys((r"\mid", "|", r"\|", r"\parallel", ":"), 1),
     ";": 2,
@@ -65,7 +66,8 @@ class Parser:
         result = self._known.get(tokens)
         if result is None:
             try:
-                result = Cursor(self.prepare(tokens)).whole()
+                is_letter = len(tokens) == 1 and tokens[0].kind == "letter"
+                result = letter(tokens[0]) if is_letter else Cursor(self.prepare(tokens)).whole()
             except Unreadable as error:
                 result = error
             self._known[tokens] = result
@@ -150,7 +152,7 @@ class Cursor:
     def expression(self, weakest: int = 0) -> Syntax:
         start = self.place
         left = self.sum()
-        while (power := self.infix_power()) > weakest:
+        while self.texts[self.place] in _BINDING_POWER and (power := self.infix_power()) > weakest:
             operator, operands = self.texts[self.place], [left]
             while self.texts[self.place] == operator and self.infix_power():
                 self.place += 1
@@ -176,22 +178,23 @@ class Cursor:
         return self.node("sum", "", start, self.node("signed", sign, start, self.node("number", "1", start)))
 
     def row(self) -> Syntax:
-        start = self.place
+        start, texts = self.place, self.texts
         items: list[Syntax] = []
         while True:
-            if self.texts[self.place] in _SIGNS and (not items or _awaits_operand(items[-1].core)):
+            if texts[self.place] in _SIGNS and (not items or _awaits_operand(items[-1].core)):
                 items.append(self.sign())
             elif items and self.at_row_end():
                 break
             items.append(self.item())
-        items = [item for item in items if item.kind != "blank"] or items[:1]
+        if len(items) > 1:
+            items = [item for item in items if item.kind != "blank"] or items[:1]
         return items[0] if len(items) == 1 else self.node("row", "", start, *items)
 
     def at_row_end(self) -> bool:
         text = self.texts[self.place]
-        if text in _SIGNS or text in ("", "&", "\\\\"):
+        if text in _ROW_ENDS or self.tokens[self.place].kind in ("close", "end"):
             return True
-        return self.tokens[self.place].kind in ("close", "end") or (bool(self.infix_power()) and not self.at_bar())
+        return text in _BINDING_POWER and bool(self.infix_power()) and not self.at_bar()
 
     def at_bar(self) -> bool:
         """Whether an evaluation bar comes next."""
@@ -200,10 +203,12 @@ class Cursor:
 
     def item(self) -> Syntax:
         start = self.place
-        if self.at_bar():
+        if self.texts[start] in _BINDING_POWER and self.at_bar():
             self.place += 1
-            return self.scripts(self.node("operator", "|", start), start)
-        return self.scripts(self.atom(), start)
+            node = self.node("operator", "|", start)
+        else:
+            node = self.atom()
+        return self.scripts(node, start) if self.texts[self.place] in _POSTFIX_TOKENS else node
 
     def scripts(self, node: Syntax, start: int) -> Syntax:
         marks: list[tuple[Kind, Tokens]] = []
@@ -239,6 +244,8 @@ class Cursor:
 
     def atom(self) -> Syntax:
         start, token = self.place, self.take()
+        if token.kind == "letter" and not self.font and token.text != r"\Delta":
+            return letter(token)
         if token.text == r"\Delta" and self.place < len(self.tokens) and self.tokens[self.place].kind == "letter":
             return self.node("letter", f"{INCREMENT}{self.take().text}", start)
         if token.text == r"\$" and self.place < len(self.tokens) and self.tokens[self.place].kind == "number":

@@ -40,6 +40,10 @@ class Timeline(Generic[T]):
         moments = self._moments.get(key)
         return None if moments is None else self._values[key][max(bisect_right(moments, moment) - 1, 0)]
 
+    def turns(self) -> list[int]:
+        """The moments at which any value changes, in order."""
+        return sorted({moment for moments in self._moments.values() for moment in moments[1:]})
+
     def values(self) -> list[T]:
         return [value for values in self._values.values() for value in values]
 

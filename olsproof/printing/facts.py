@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from olsproof.terms import Definition, Distributed, Independent, Node, Property, Range, Relation, Sample, Term
 
 from .notations import Notation
-from .terms import TermPrinter
+from .terms import TermPrinter, printer_for
 
 _LAW_NAMES = {"normal": r"\mathcal{N}", "chi-squared": r"\chi^2"}
 
 
 def print_node(node: Node, notation: Notation) -> str:
-    printer = TermPrinter(node, notation)
+    printer = printer_for(node, notation)
     words = notation.words
     match node:
         case Term():

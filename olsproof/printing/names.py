@@ -42,6 +42,7 @@ _SCRIPTS = {
 _TOKEN = r"\\[A-Za-z]+|\\.|\S"
 
 
+@lru_cache(maxsize=4096)
 def script(mark: str, content: str) -> str:
     """`content` lowered (`_`) or raised (`^`), in small characters where Unicode has them all."""
     small = _SCRIPTS[mark]

@@ -50,6 +50,8 @@ _SIGNS = {
     "lim": ("lim", r"\lim"),
 }
 _LATEX_FENCES = {"‖": r"\|", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "}
+_SMALL = (*map(ord, "²³¹′ⱼ,"), *range(0x2B0, 0x300), *range(0x1D2C, 0x1D6B), *range(0x2070, 0x20A0))
+_WITHOUT_SCRIPTS = dict.fromkeys(_SMALL)
 _TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom")
 
 
@@ -212,11 +214,12 @@ def _is_word(source: str) -> bool:
     return source.startswith((r"\mathrm", r"\text")) or (len(source) > 1 and source[:2].isalpha())
 
 
+@lru_cache(maxsize=4096)
 def _is_long(factor: str) -> bool:
     """Whether a factor in text would run into its neighbour: all but one letter or a bracket, with small scripts."""
     if factor[0] in "([|‖" and "^" not in factor:
         return False
-    return width(re.sub("[²³¹\u02b0-\u02ff\u1d2c-\u1d6a\u2032\u2070-\u209f\u2c7c,]", "", factor)) > 1
+    return width(factor.translate(_WITHOUT_SCRIPTS)) > 1
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, lru_cache
 
 from olsproof.terms import (
     HALF,
@@ -44,6 +44,7 @@ from .grids import grid_of
 from .notations import ATOM, FUNCTION, OPERATOR, POWER, PRODUCT, QUOTIENT, SUM, Notation, Piece
 from .numbers import magnitude
 
+_MOST_KEPT = 4096
 _CONSTANTS = {"pi": r"\pi", "infinity": r"\infty"}
 _OPTIMISERS = (r"\arg\min", r"\arg\max")
 _SLOT = r"\cdot"  # where the argument stands in a name such as that of a norm, ‖·‖₁
@@ -59,9 +60,20 @@ _FUNCTION_NAMES = {
 }
 
 
+def printer_for(root: Node, notation: Notation) -> TermPrinter:
+    """If every sum and product runs from 1 to one size, their limits may go without saying."""
+    sums = () if notation.spells_out_limits else [term for term in subterms(root) if isinstance(term, Sum | Product)]
+    has_one_range = len({(term.lower, term.upper) for term in sums}) <= 1
+    return _printer(notation, has_one_range and not notation.spells_out_limits)
+
+
 class TermPrinter:
-    def __init__(self, root: Node, notation: Notation) -> None:
-        self.root, self.notation = root, notation
+    """Remembers what it has printed, since one line of a derivation repeats most of the line before."""
+
+    def __init__(self, notation: Notation, omits_limits: bool) -> None:
+        self.notation, self._omits_limits = notation, omits_limits
+        self.piece = lru_cache(maxsize=_MOST_KEPT)(self._piece)
+        self._signed = lru_cache(maxsize=_MOST_KEPT)(self._sign_and_rest)
 
     def source(self, term: Term) -> str:
         return self.piece(term).source
@@ -72,7 +84,7 @@ class TermPrinter:
     def applied(self, name: str, arguments: str, pair: str = "()") -> Piece:
         return Piece(self.notation.name(name).source + self.notation.fence(pair, arguments).source)
 
-    def piece(self, term: Term) -> Piece:
+    def _piece(self, term: Term) -> Piece:
         match term:
             case Var(name, indices):
                 return self.notation.name(name, self._indices(indices))
@@ -135,7 +147,7 @@ class TermPrinter:
             parts += [self.notation.sign(sign or "+").strip(), self.notation.at_least(OPERATOR, rest).source]
         return Piece(" ".join(parts), SUM)
 
-    def _signed(self, term: Term) -> tuple[str, Piece]:
+    def _sign_and_rest(self, term: Term) -> tuple[str, Piece]:
         """The sign that a term opens with, if any, and the rest of it."""
         if isinstance(term, Num):
             return "−" if term.value < 0 else "", magnitude(term.value, term.slack, self.notation)
@@ -261,7 +273,7 @@ class TermPrinter:
             return Piece(f"{notation.sign('∫')}{limits} {body}{notation.sign('d')}{variable}", OPERATOR)
         if binder.lower is None:
             limits = notation.script("_", variable + notation.sign("∈") + upper)
-        elif notation.spells_out_limits or not self._has_usual_range(binder):
+        elif not (self._omits_limits and _has_usual_range(binder)):
             limits = self._limits(f"{variable}={self.source(binder.lower)}", upper)
         else:
             limits = "" if _indices_in(binder.body) == {binder.variable} else notation.script("_", variable)
@@ -279,14 +291,12 @@ class TermPrinter:
             return self.notation.script("^", "+" if limit.lower.value > limit.upper.value else self.notation.sign("−"))
         return self.notation.words(" from ") + self.source(limit.lower)
 
-    def _has_usual_range(self, binder: Binder) -> bool:
-        """Whether every sum and product here runs from 1 to one size, so that their limits go without saying."""
-        is_size = isinstance(binder.upper, Var) and binder.upper.sort == "size"
-        return is_size and self._ranges == {(ONE, binder.upper)}
 
-    @cached_property
-    def _ranges(self) -> set[tuple[Term | None, Term]]:
-        return {(term.lower, term.upper) for term in subterms(self.root) if isinstance(term, Sum | Product)}
+_printer = cache(TermPrinter)
+
+
+def _has_usual_range(binder: Binder) -> bool:
+    return binder.lower == ONE and isinstance(binder.upper, Var) and binder.upper.sort == "size"
 
 
 def _indices_in(body: Term) -> set[Term]:
@@ -324,10 +334,11 @@ def _merges(inner: Mul, after_minus: bool, last: bool) -> bool:
 
 def _divisor(factor: Term) -> Term | None:
     """What a factor divides by, if it is a negative power of a scalar."""
-    match factor:
-        case Pow(base, Num(exponent)) if exponent < 0 and _shape(base) == SCALAR:
-            return base if exponent == -1 else Pow(base, as_term(-exponent))
-    return None
+    if not isinstance(factor, Pow) or not isinstance(exponent := factor.exponent, Num):
+        return None
+    if exponent.value.numerator >= 0 or _shape(factor.base) != SCALAR:
+        return None
+    return factor.base if exponent.value == -1 else Pow(factor.base, as_term(-exponent.value))
 
 
 def _shape(term: Term) -> Shape | None:

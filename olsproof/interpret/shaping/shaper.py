@@ -104,16 +104,16 @@ class Shaper:
 
     def _shaped(self, term: Term) -> Shaped:
         match term:
+            case Mul():
+                return self._product(term.factors)
             case Var() | Apply():
                 return self._symbol(term)
+            case Add():
+                return self._sum(term.terms)
             case Num() | Const():
                 return Shaped(term, SCALAR)
-            case Mul(factors):
-                return self._product(factors)
-            case Add(terms):
-                return self._sum(terms)
-            case Call(function, args):
-                return self._call(function, args)
+            case Call():
+                return self._call(term.function, term.args)
             case Pow(base, exponent):
                 inner, shape = self.shaped(base)
                 if self._sizes.is_one(shape[0]) != self._sizes.is_one(shape[1]):
@@ -141,10 +141,7 @@ class Shaper:
                 return self._table(term)
         return Shaped(map_children(term, lambda child: self.shaped(child).term), SCALAR)
 
-    def _sum(
-        self,
-        terms: Sequence[Term],
-    ) -> Shaped:
+    def _sum(self, terms: Sequence[Term]) -> Shaped:
         if not self._lenient and terms not in self._vectors:
             parts, shape = self.alike(terms)
             return Shaped(Add(parts), shape)
@@ -201,7 +198,7 @@ class Shaper:
                 continue
             term, shape = self.shaped(factor)
             terms.append(term)
-            if self._is_scalar(shape):
+            if shape is SCALAR or self._is_scalar(shape):
                 continue
             if run and factors[place - 1] is DOT and is_one(shape[1]) and is_one(run[-1][1]):
                 terms = [call("transpose", Mul(tuple(terms[:-1])) if len(terms) > 2 else terms[0]), term]

@@ -51,7 +51,8 @@ class Shapes:
         self.slots = Timeline[Slot]()
         self.is_random: Callable[[Var | Apply], bool] = lambda _: False
         self._definitions = Timeline[Link]()
-        self._shaped: tuple[int, dict[Term, Shaped]] = (0, {})  # at the moment that was read last
+        self._turns: list[int] = []  # the moments at which some symbol takes a new shape
+        self._shaped: tuple[int, dict[Term, Shaped]] = (0, {})  # since the last of those that was read
         self._misfits = Counter[Hashable]()
         self._learnt: list[Slot] = []  # the slots whose kinds were inferred, so that this can be undone
 
@@ -312,12 +313,14 @@ class Shapes:
         """What nothing has shown to be an array is a scalar. From here on, nothing is learnt."""
         for slot in self.slots.values():
             slot.kind = slot.kind or "scalar"
+        self._turns = self.slots.turns()
         self.sizes.finish([size for slot in self.slots.values() for size in slot.shape])
 
     def fits(self, groups: Groups, moment: int, is_written: bool = True) -> list[Fit]:
         """The ways to shape some drafts, the best first. Only a written step may give a symbol a new shape."""
-        if moment != self._shaped[0] or len(self._shaped[1]) > _MOST_KEPT:
-            self._shaped = moment, {}
+        era = bisect_right(self._turns, moment)
+        if era != self._shaped[0] or len(self._shaped[1]) > _MOST_KEPT:
+            self._shaped = era, {}
         with suppress(Misfit):
             if fit := self._usual_fit(groups, moment, self._shaped[1], may_have_layout=False):
                 return [fit]
