@@ -20,7 +20,8 @@ MARKUP_PIECES = r"""
     $ $ $$ $$ \[ \] \( \) ` ``` ```math ```{note} ::: ~~~ <!-- --> olsproof: # --- > * **Proof:** word :math:` ..
     math:: :: :label: <script> </script> macros: {% \begin{align} \end{align} \begin{proof} \begin{document} \iffalse
     \else \fi \verb \section \input \documentclass \newenvironment \newtheorem \textbf \def\m{\[} \def\m#1{}
-    ![ ^[ [^1]: !!! |---| <details> </details> \footnote \begin{tabular} \end{tabular} \begingroup \newif \excludecomment
+    ![ ^[ [^1]: !!! |---| <details> </details> \footnote \begin{tabular} \end{tabular} \begingroup
+    \newif \excludecomment
 """
 MATHS = MATHS_PIECES.split()
 MARKUP = MARKUP_PIECES.split() + ["\n", "\n\n", "\n    "] * 6
