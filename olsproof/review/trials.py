@@ -13,8 +13,7 @@ from olsproof.read.tokens import Tokens
 from olsproof.review.claims import with_varying
 from olsproof.review.engine import (
     Engine,
-    decide_doubtful,
-    decide_likely,
+    decide,
     decide_unlikely,
     glance,
     prove,
@@ -57,9 +56,7 @@ class Trial(NamedTuple):
 def try_step(step: Step, left: Tokens, right: Tokens, ledger: Ledger, barred: Iterable[Entry] = ()) -> Trial:
     """Check `left` against `right` under the step's sign. Raises `Unreadable`."""
     readings, excluded = islice(step.context.readings((left, right)), MAX_READINGS), frozenset(barred)
-    usual = _best(
-        _attempts(step, next(readings), ledger, excluded, decide_likely if step.continues else decide_doubtful)
-    )
+    usual = _best(_attempts(step, next(readings), ledger, excluded, decide))
     if usual.outcome.holds and usual.reading.supported:
         return Trial(usual, holds=True)
     for reading in readings:
@@ -93,7 +90,7 @@ def _best(attempts: Iterator[Attempt]) -> Attempt:
 
 
 def _attempts(
-    step: Step, reading: Reading, ledger: Ledger, barred: frozenset[Entry], decide: Engine
+    step: Step, reading: Reading, ledger: Ledger, barred: frozenset[Entry], first_engine: Engine
 ) -> Iterator[Attempt]:
     """First the essential facts, with samples too. The other attempts look for a proof only."""
     (claim, usual_remark), cited = posed(step, reading, ledger), ledger.cited(step.references)
@@ -113,7 +110,7 @@ def _attempts(
     general = tuple(entry for entry in narrow if not entry.numeric and entry.standing != "open")
     if general != narrow and (plainly := attempt(general, prove_if_likely)).outcome.holds:
         yield plainly
-    yield (first := attempt(narrow, decide))
+    yield (first := attempt(narrow, first_engine))
     is_aside = step.is_last and not step.continues and not step.line.passage.maths.display
     if is_aside and first.outcome.status == "false":
         return
