@@ -109,6 +109,8 @@ def _zero_on_trust(case: Case) -> Gap | None:
     is_next_row = case.opens and case.step.line.adjacent  # it is meant to say no more than the row above
     if is_next_row or main.claim.operator != "=" or is_constant(main.claim.left) or is_constant(main.claim.right):
         return None
-    if not any(entry.is_equation and entry.standing != "firm" for entry in main.rests_on):
-        return None
+    doubted = [entry.fact for entry in main.rests_on if entry.is_equation and entry.standing != "firm"]
+    sides = {main.claim.left, main.claim.right}
+    if all(isinstance(fact, Relation) and {fact.left, fact.right} & sides for fact in doubted):
+        return None  # to put one side of an equation for the other makes nothing vanish
     return NOT_DERIVED if prove(replace(main.claim, right=ZERO), main.outcome.premises).holds else None

@@ -135,7 +135,11 @@ def _solved(case: Case) -> bool:
     solved_for = case.opens and isinstance(case.claim.left, Var) and case.claim.operator == "="
     if case.definition and case.ledger.meaning_of(case.definition.head):
         return False
-    return solved_for and case.said_to_follow and case.has_only_known_symbols and not _has_opaque_function(case)
+    if not (solved_for and case.said_to_follow and case.has_only_known_symbols) or _has_opaque_function(case):
+        return False
+    given = case.trial.main.given
+    known = [unknown_sizes(entry.fact, given) for entry in case.sources]
+    return unknown_sizes(case.claim, given) <= frozenset().union(*known)
 
 
 def _rearranged(case: Case) -> bool:

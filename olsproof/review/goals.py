@@ -21,6 +21,7 @@ from olsproof.review.verdicts import judge
 from olsproof.terms import Definition
 
 MAX_OPEN = 32
+_LONGEST_PROOF = 200  # entries of the ledger
 UNPROVED = Gap("unproved-claim", "this claim does not follow from the steps that were checked")
 
 
@@ -69,6 +70,8 @@ class Goals:
         self._ledger.goals.clear()
         for goal in goals:
             step = self._steps.pop(goal)
+            if self._is_reached_unchecked(goal, step):
+                continue
             case = Case(step, Chain(step.left), self._ledger, goals)
             main = case.trial.main
             if (
@@ -82,6 +85,13 @@ class Goals:
                 goal.standing = "refuted"
                 yield diagnostics.refuted(case, slip)
         self._ledger.retire(goal for goal in goals if not isinstance(goal.fact, Definition))
+
+    def _is_reached_unchecked(self, goal: Entry, step: Step) -> bool:
+        """Whether the proof arrives at the claim by a step that did not hold. The engine would fail there again."""
+        claim = next(step.context.readings((step.left, step.right))).relation(step.operator)
+        proof = self._ledger.entries[goal.number : goal.number + _LONGEST_PROOF]
+        last = next((entry for entry in reversed(proof) if entry.restates(claim)), None)
+        return last is not None and last.kind == "result" and last.standing in ("open", "doubtful")
 
 
 def _slip_in(goal: Case) -> Slip | None:

@@ -18,6 +18,10 @@ SHORTER = 0.7  # of the size of the left side
 
 def may_be_algebra(case: Case) -> bool:
     """Whether a small edit that mended the step would show it to be a slip. The search for one is costly."""
+    if _has_guessed_shapes(case) or _brings_in_a_function(case):
+        return False
+    if case.claim.operator != "=" and needs_strong_edit(case):
+        return False  # many edits loosen a bound until it holds, so none is strong
     if not case.opens or case.repeats_slip or case.looks_like_identity or _works_out_entries(case):
         return True
     if not (case.step.continues or case.step.line.passage.maths.display):
@@ -82,8 +86,7 @@ def _is_of_one_number(case: Case) -> bool:
 
 def is_innocent(case: Case, repair: Repair) -> bool:
     """Whether an edit only undoes something that the author meant."""
-    rules = (_mends_guessed_shapes, _changes_only_fonts, _drops_an_estimate, _removes_own_term, _restores_a_constant)
-    return any(rule(case, repair) for rule in rules)
+    return any(rule(case, repair) for rule in _INNOCENT_EDITS)
 
 
 def may_be_solved(case: Case) -> bool:
@@ -136,13 +139,15 @@ def _convinces_alone(case: Case, evidence: Evidence) -> bool:
 
 def _convinces(case: Case, repair: Repair) -> bool:
     """Whether an edit is evidence by itself."""
-    if _has_guessed_shapes(case) or _brings_in_a_function(case):
-        return False
     if not (repair.strong and keeps_letters(repair)) and (_puts_in_other_symbols(case) or _puts_in_a_moment(case)):
         return False
     if _may_be_a_premise(case):
         return repair.strong and not case.said_to_be_given
-    return repair.strong or not (is_justified(case) or _has_other_grounds(case))
+    return repair.strong or not needs_strong_edit(case)
+
+
+def needs_strong_edit(case: Case) -> bool:
+    return is_justified(case) or _has_other_grounds(case)
 
 
 def _may_be_a_premise(case: Case) -> bool:
@@ -221,3 +226,20 @@ def _removes_own_term(case: Case, repair: Repair) -> bool:
 
 def _restores_a_constant(case: Case, repair: Repair) -> bool:
     return "up to a constant" in case.cues and repair.rule in ("wrong-factor", "wrong-number")
+
+
+def _renames_the_subject(case: Case, repair: Repair) -> bool:
+    """The step says what an unknown is. That a namesake has the same value makes it no slip."""
+    left, right = case.unknowns
+    is_subject = len(left) == 1 and not left & right and not any(map(is_operation, subterms(case.claim.left)))
+    return is_subject and repair.left != case.step.left and not any(strays(case))
+
+
+_INNOCENT_EDITS = (
+    _mends_guessed_shapes,
+    _changes_only_fonts,
+    _drops_an_estimate,
+    _removes_own_term,
+    _restores_a_constant,
+    _renames_the_subject,
+)

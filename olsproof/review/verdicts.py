@@ -20,7 +20,13 @@ from olsproof.review.mentions import is_operation
 from olsproof.review.restating import form_above
 from olsproof.review.steps import ON_PURPOSE
 from olsproof.review.support import stationary_conditions
-from olsproof.review.suspicion import is_meant_as_algebra, is_near_miss, keeps_letters, may_be_algebra
+from olsproof.review.suspicion import (
+    is_meant_as_algebra,
+    is_near_miss,
+    keeps_letters,
+    may_be_algebra,
+    needs_strong_edit,
+)
 from olsproof.review.unsampled import slip_beyond_samples
 from olsproof.terms import ZERO, subterms
 
@@ -45,6 +51,8 @@ def _judged(case: Case) -> Slip | Gap:
     if not evidence and not may_be_algebra(case):
         return NOT_DERIVED
     if not evidence and (gap := held_in_doubt(case, thorough=False)) and gap.rule != "circular":
+        return gap
+    if evidence and (gap := held_under_other_reading(case, is_mendable=True)):
         return gap
     repair = _best_repair(case, evidence)
     if not is_meant_as_algebra(case, evidence, repair):
@@ -89,9 +97,10 @@ def _best_repair(case: Case, evidence: Evidence | None) -> Repair | None:
     """An edit that makes a copy of a premise shows nothing: premises often differ from one another by one symbol."""
     stated = [entry for entry in case.trial.main.support if entry.kind in ("premise", "definition")]
     is_likely = evidence is not None or is_near_miss(case)
+    is_brief = not is_likely or (case.opens and not evidence and needs_strong_edit(case))  # strong edits come first
     if not is_likely and not any(strays(case)) and not case.ledger.trail.may_search():
         return None
-    for repair in repairs_of(case, THOROUGH if is_likely else QUICK):
+    for repair in repairs_of(case, QUICK if is_brief else THOROUGH):
         if spell(repair.right) == spell(case.chain.first):
             continue  # a chain that returns to its start says nothing
         mended = claim_of(case.step, next(case.step.context.readings((repair.left, repair.right))))

@@ -62,6 +62,10 @@ TWINS = {
         r"By the recurrence, $$ u^3 = u \cdot u^2 = u (u + 3) = 2u + 3 $$",
         r"$$ u^5 = u^2 u^3 = u^6 $$",
     ),
+    "a part that is given by a new count": (
+        r"The sum $\sum_{i=1}^K u_i$ has $K$ terms. Let $m = a + b$. Then $$ a = \frac{1}{K} m $$",
+        r"The sum $\sum_{i=1}^K u_i$ has $K$ terms. Let $m = a + b$. Then $$ a = m + b $$",
+    ),
 }
 
 
