@@ -56,7 +56,7 @@ class Context:
         return readings
 
     def sketcher(self, sides: Sequence[Tokens]) -> Sketcher:
-        return Sketcher(self._meanings(), self._moment, sides, self._usual)
+        return Sketcher(self._meanings(), self._moment, sides, next(self.readings(sides)), self._usual)
 
     @property
     def parser(self) -> Parser:

@@ -29,10 +29,14 @@ class Sketcher:
     `usual` shapes drafts in full, and is called only where that could differ from the plain way.
     """
 
-    def __init__(self, meanings: Meanings, moment: int, sides: Sequence[Tokens], usual: Usual) -> None:
+    def __init__(
+        self, meanings: Meanings, moment: int, sides: Sequence[Tokens], reading: Reading, usual: Usual
+    ) -> None:
         self._meanings, self._moment, self._sides, self._usual = meanings, moment, sides, usual
+        self._written = reading.sides
         self._drafts = [meanings.draft(side, moment) for side in sides]
         self._recalled: dict[int, tuple[Items, Factors]] = {}  # for each side that has been edited
+        self._edits = 0
         self._shaped: dict[Term, Shaped] = {}
         self._implied = {name for name, _ in meanings.conventions.ties}
 
@@ -60,11 +64,10 @@ class Sketcher:
     @cached_property
     def _is_plain(self) -> bool:
         """Whether the written sides need no more than their symbols' shapes, or else are read as a clash."""
-        usual = self._usual(self._sides, self._drafts)[0].sides
         try:
-            return self._plainly(self._drafts) == usual
+            return self._plainly(self._drafts) == self._written
         except Misfit:
-            return not _fit(usual)
+            return not _fit(self._written)
 
     @cached_property
     def _is_rigid(self) -> bool:
@@ -73,10 +76,14 @@ class Sketcher:
     def _draft(self, place: int, tokens: Tokens) -> Draft:
         if tokens is self._sides[place]:
             return self._drafts[place]
-        if place not in self._recalled:
-            self._recalled[place] = {}, {}
-            self._recalling(self._sides[place], self._recalled[place], self._recalled[place])
-        draft = self._recalling(tokens, self._recalled[place], ({}, {}))
+        self._edits += 1
+        if self._edits == 1:  # the first edit is often the right one, and will then be needed in full
+            draft = self._meanings.draft(tokens, self._moment)
+        else:
+            if place not in self._recalled:
+                self._recalled[place] = {}, {}
+                self._recalling(self._sides[place], self._recalled[place], self._recalled[place])
+            draft = self._recalling(tokens, self._recalled[place], ({}, {}))
         self._implied.update([made.head.name for made in draft.definitions])
         return draft
 

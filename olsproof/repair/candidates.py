@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from olsproof.repair.aim import Aim
@@ -30,8 +31,8 @@ MAX_TOKENS = 400  # of a side that is edited
 SHORT_SIDE = 36  # tokens of a formula in which it is worth solving for each number
 LEFT_SIDE_COST = 2.5  # the left side is usually the question, and changing the question hides the slip
 
-# The edits that are many, or that take readings to draw up, seldom cost less than this. They wait until it is reached.
-_RARE, _SOLVED = 2.6, 3.0
+# The edits that are many, or that take readings to draw up, seldom cost less than this.
+_RARE, _SOLVED = 3.0, 3.4
 _CHANGING_SYMBOLS = ("wrong-symbol", "wrong-index", "wrong-factor", "wrong-term")
 
 
@@ -41,7 +42,22 @@ class Candidate(NamedTuple):
     editor: Editor
 
 
-by_cost = itemgetter(0)
+Stage = tuple[float, Iterable[Candidate]]  # candidates that are yet to be drawn up, after a cost that few fall below
+
+
+class Queue:
+    """Candidates, the cheapest first. Drawing them up takes time, so each stage waits until its cost is reached."""
+
+    def __init__(self, stages: Iterable[Stage]) -> None:
+        self._stages = iter(stages)
+        self._next: Stage | None = -inf, ()
+        self._waiting: deque[Candidate] = deque()
+
+    def pop(self, below: float) -> Candidate | None:
+        while self._next and self._next[0] < below and not (self._waiting and self._waiting[0].cost < self._next[0]):
+            self._waiting = deque(sorted([*self._waiting, *self._next[1]], key=attrgetter("cost")))
+            self._next = next(self._stages, None)
+        return self._waiting.popleft() if self._waiting and self._waiting[0].cost < below else None
 
 
 class Editor:
@@ -90,7 +106,7 @@ class Editor:
         side = spliced(self._side, splices)
         return (side, self._other) if self.on_left else (self._other, side)
 
-    def edits_of_strays(self) -> list[Candidate]:
+    def edits_of_strays(self) -> Iterable[Candidate]:
         excess = frozenset() if self.on_left else self._excess.needed
         has_suspects = any(token in self._side for token in self._bench.failure.suspects)
         return self._priced(suspect_drafts(self.habits, excess)) if excess or has_suspects else []
@@ -100,36 +116,31 @@ class Editor:
         """Whether a symbol is unmatched. Then the edit that sees to it is among the first few, if there is one."""
         return self._changes_letters or self._missing.has_strange_function or self._excess.has_strange_function
 
-    def all_edits(self, thorough: bool) -> Iterator[Candidate]:
-        aim = Aim(self._bench, self.habits.side, self._term, self._other_term) if self._is_answer else None
-        self.is_ambiguous = bool(aim and aim.is_ambiguous)
-        waiting: list[Candidate] = []
-        for least, drafts in self._stages(thorough, aim):
-            due = sum(candidate.cost < least for candidate in waiting)
-            yield from waiting[:due]
-            waiting = sorted(waiting[due:] + self._priced(drafts, aim), key=by_cost)
-        yield from waiting
+    def all_edits(self, thorough: bool) -> Queue:
+        return Queue(self._stages(thorough))
 
-    def _priced(self, drafts: Iterable[Draft], aim: Aim | None = None) -> list[Candidate]:
+    def _priced(self, drafts: Iterable[Draft], aim: Aim | None = None) -> Iterator[Candidate]:
         if self._changes_letters:
             drafts = filter(self._sees_to_letters, drafts)
         price, extra = self._prices.of, LEFT_SIDE_COST * self.on_left
-        return [Candidate(price(draft) + (aim.cost(draft) if aim else extra), draft, self) for draft in drafts]
+        for draft in drafts:
+            yield Candidate(price(draft) + (aim.cost(draft) if aim else extra), draft, self)
 
-    def _stages(self, thorough: bool, aim: Aim | None) -> Iterator[tuple[float, Iterable[Draft]]]:
-        """Kinds of edit, each after the cost below which it seldom falls."""
+    def _stages(self, thorough: bool) -> Iterator[Stage]:
+        aim = Aim(self._bench, self.habits.side, self._term, self._other_term) if self._is_answer else None
+        self.is_ambiguous = bool(aim and aim.is_ambiguous)
         if self._changes_letters:
-            yield -inf, self._changes_of_letters(thorough)
+            yield -inf, self._priced(self._changes_of_letters(thorough), aim)
             return
-        yield -inf, self._common(aim.multiples if aim else ())
+        yield -inf, self._priced(self._common(aim.multiples if aim else ()), aim)
         if not (thorough or (aim and aim.has_target)):
             return
         can_solve = self._is_answer and self._bench.is_equation
         if can_solve and self.is_arithmetic:
-            yield -inf, self._worked_out()
-        yield _RARE, self._rare()
+            yield -inf, self._priced(self._worked_out(), aim)
+        yield _RARE, self._priced(self._rare(), aim)
         if can_solve and not self.is_arithmetic and len(self._side) <= SHORT_SIDE:
-            yield _SOLVED, solved_drafts(self.habits.side, self._residual, ())
+            yield _SOLVED, self._priced(solved_drafts(self.habits.side, self._residual, ()), aim)
 
     def _common(self, multiples: Sequence[int]) -> Iterator[Draft]:
         habits = self.habits

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from olsproof.findings import Fix
 from olsproof.read.tokens import Tokens, span_of
 from olsproof.repair.balance import Unmatched
 from olsproof.repair.bench import Bench, Sides
-from olsproof.repair.candidates import Candidate, Editor, by_cost
+from olsproof.repair.candidates import Candidate, Editor, Queue
 from olsproof.repair.drafts import DIAGNOSES, Draft
 from olsproof.repair.layout import Splice
 from olsproof.repair.records import Failure, Repair
@@ -22,13 +22,15 @@ from olsproof.terms import Binder, Covariance, Derivative, Expect, Term, Var, su
 
 THOROUGH, QUICK = 7000, 900  # in the bench's units of work
 BLIND_CHECKS = 3
-MOST_QUICK_COST = 3.9
-UNBALANCED_TRIES = {False: 6, True: 36}  # in a quick search, and in a thorough one
+
+# Each of these is for a quick search, and for a thorough one.
+MOST_COST = 3.9, 7.0
+UNBALANCED_TRIES = 8, 36
 
 # How much less than a rival a fix must cost to be certain: one in another summand tells another story of the slip.
 CLEAR_LEAD = 1.4
 CLEAR_LEAD_IN_ARITHMETIC = 0.8  # where nearly any number could make up for another
-MOST_CERTAIN_COST = 7.0
+_RENAMING = ("wrong-symbol", "wrong-index")
 
 
 class Success(NamedTuple):
@@ -42,10 +44,11 @@ def find_repairs(failure: Failure, work: int = THOROUGH) -> list[Repair]:
     thorough, bench = work > QUICK, Bench(failure, work, BLIND_CHECKS * (work > QUICK))
     if outcome := bench.check_flipped():
         return [_repair("wrong-relation", [flipped_sign(failure.sign)], True, True, bench.sides, outcome)]
-    search, editors = _Search(bench, inf if thorough else MOST_QUICK_COST), _editors(bench)
+    search, editors = _Search(bench, MOST_COST[thorough]), _editors(bench)
     few = UNBALANCED_TRIES[thorough]
-    if editors and bench.can_test:
-        search.run(sorted([one for editor in editors for one in editor.edits_of_strays()], key=by_cost), few)
+    if not editors:
+        return []
+    search.run(Queue((-inf, editor.edits_of_strays()) for editor in editors), few)
     for editor in editors:
         if editor.on_left and failure.left_in_doubt:
             bench.allow(QUICK * (1 + thorough))
@@ -77,35 +80,34 @@ class _Search:
         self._bench, self._most_cost = bench, most_cost
         self._seen = {(_said(bench.failure.left), _said(bench.failure.right))}
 
-    def run(self, candidates: Iterable[Candidate], tries: float) -> None:
-        """Drawing up edits takes time too, so none is asked for after a success or once the work is spent."""
-        remaining, last = iter(candidates), len(self._seen) + tries
+    def run(self, queue: Queue, tries: float) -> None:
+        last = len(self._seen) + tries
         while not self.successes and self._bench.can_test and len(self._seen) < last:
-            if (candidate := next(remaining, None)) is None or candidate.cost > self._most_cost:
+            if (candidate := queue.pop(self._most_cost)) is None:
                 return
             if success := self._try(candidate):
                 self.successes.append(success)
-                self._challenge(remaining)
+                self._challenge(queue)
 
     def repair(self, success: Success) -> Repair:
-        (cost, draft, editor), sides, outcome = success
+        (_, draft, editor), sides, outcome = success
         suspect = editor.habits.drops_suspect(draft.splices)
         # A whole summand too many is more often a change of subject, such as a new penalty, than a slip of the pen.
         deletes = draft.rule == "wrong-term" and all(set(one.new.key) < set(one.old.key) for one in draft.splices)
-        is_clear = len(self.successes) == 1 and cost <= MOST_CERTAIN_COST and not deletes
+        is_clear = len(self.successes) == 1 and not deletes
         certain = is_clear and (suspect if editor.on_left else self._bench.keeps_following(sides[1], draft.splices))
         # Many edits loosen an inequality until it holds, so finding one shows nothing.
         strong = (draft.strong or suspect) and self._bench.is_equation
         return _repair(draft.rule, draft.splices, certain, strong, sides, outcome)
 
-    def _challenge(self, others: Iterable[Candidate]) -> None:
+    def _challenge(self, others: Queue) -> None:
         best = self.successes[0].candidate
         self._bench.work = 2 * QUICK
         editor = best.editor
         lead = CLEAR_LEAD_IN_ARITHMETIC if editor.is_arithmetic else CLEAR_LEAD * (1 + 2 * editor.is_ambiguous)
-        for other in others:
-            if other.cost >= best.cost + lead or not self._bench.can_test:
-                return
+        if not (best.draft.rule in _RENAMING or self._may_have_rival(best)):
+            return
+        while self._bench.can_test and (other := others.pop(best.cost + lead)):
             if other.editor is not editor:
                 continue
             if _is_later_twin(other.draft, self.successes[0].candidate.draft):
@@ -113,6 +115,10 @@ class _Search:
             elif self._is_rival(other.draft, best) and (rival := self._try(other)):
                 self.successes.append(rival)
                 return
+
+    def _may_have_rival(self, best: Candidate) -> bool:
+        summands = best.editor.habits.side.expressions[0].summands
+        return len(summands) > 1 or best.editor.is_arithmetic or not self._bench.is_equation
 
     def _is_rival(self, other: Draft, best: Candidate) -> bool:
         """Two edits of one summand that make an equation true give it one value: they are one mend, spelt twice."""
@@ -147,7 +153,7 @@ def _is_later_twin(other: Draft, best: Draft) -> bool:
     def changes(draft: Draft) -> set[frozenset[str]]:
         return {frozenset(splice.old.key) ^ frozenset(splice.new.key) for splice in draft.splices}
 
-    is_renaming = best.rule in ("wrong-symbol", "wrong-index") and len(other.splices) <= 2
+    is_renaming = best.rule in _RENAMING and len(other.splices) <= 2
     return is_renaming and other.splices[-1].start > best.splices[-1].start and changes(other) == changes(best)
 
 

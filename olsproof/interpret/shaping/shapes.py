@@ -14,7 +14,7 @@ from itertools import product
 from typing import NamedTuple
 
 from olsproof.interpret.drafts import COPY, has_array_form, has_layout, parts_of
-from olsproof.interpret.names import is_bold, is_capital
+from olsproof.interpret.names import is_bold, is_capital, letter_of
 from olsproof.interpret.usage import Timeline, Usage
 from olsproof.terms import ONE, SCALAR, Apply, Call, Derivative, Matrix, Mul, Num, Shape, Table, Term, Var
 
@@ -51,6 +51,9 @@ class Shapes:
         self.slots = Timeline[Slot]()
         self.is_random: Callable[[Var | Apply], bool] = lambda _: False
         self._definitions = Timeline[Link]()
+        self._array_letters = set(
+            map(letter_of, _OPAQUE_ARRAYS)
+        )  # of the symbols that are somewhere more than a scalar
         self._turns: list[int] = []  # the moments at which some symbol takes a new shape
         self._shaped: tuple[int, dict[Term, Shaped]] = (0, {})  # since the last of those that was read
         self._misfits = Counter[Hashable]()
@@ -71,13 +74,13 @@ class Shapes:
             kind = None if is_entry else "matrix" if is_capital(symbol.name) else "column"
         elif isinstance(symbol, Apply):
             kind = "scalar" if symbol.name in self._usage.densities else _OPAQUE_ARRAYS.get(symbol.name)
-        slot = Slot(kind, self.unknown(), self.unknown())
+        slot = Slot(symbol, kind, self.unknown(), self.unknown())
         self.sizes.allow_one(slot.columns)
         return slot
 
     def declare(self, symbol: Var | Apply, moment: int, kind: Kind, rows: Term | None, columns: Term | None) -> None:
         """A declaration adds to the last one if they agree, and otherwise replaces it."""
-        slot = Slot(kind, rows or self.unknown(), columns or self.unknown(), moment)
+        slot = Slot(symbol, kind, rows or self.unknown(), columns or self.unknown(), moment)
         for earlier in self.slots.recent(self.key(symbol), moment, 1):
             mark = self._mark()
             is_vaguer = rows is None and kind != "scalar" and earlier.kind != "scalar"
@@ -275,7 +278,7 @@ class Shapes:
                     earlier = [
                         slot for slot in self.slots.recent(self.key(last), link.moment, 3) if slot.kind == "column"
                     ]
-                    changes[self.key(last)] = earlier[0] if earlier else Slot("column", self.unknown(), ONE)
+                    changes[self.key(last)] = earlier[0] if earlier else Slot(last, "column", self.unknown(), ONE)
         return changes
 
     def _change(self, link: Link, slots: Slots, misfit: Misfit) -> None:
@@ -313,6 +316,7 @@ class Shapes:
         """What nothing has shown to be an array is a scalar. From here on, nothing is learnt."""
         for slot in self.slots.values():
             slot.kind = slot.kind or "scalar"
+        self._array_letters.update([slot.letter for slot in self.slots.values() if slot.kind != "scalar"])
         self._turns = self.slots.turns()
         self.sizes.finish([size for slot in self.slots.values() for size in slot.shape])
 
@@ -322,7 +326,7 @@ class Shapes:
         if era != self._shaped[0] or len(self._shaped[1]) > _MOST_KEPT:
             self._shaped = era, {}
         with suppress(Misfit):
-            if fit := self._usual_fit(groups, moment, self._shaped[1], may_have_layout=False):
+            if fit := self._usual_fit(groups, moment, self._shaped[1], is_sketch=False):
                 return [fit]
         mark = self._mark()
         try:
@@ -333,7 +337,7 @@ class Shapes:
 
     def plainly(self, sides: Sequence[Term], moment: int, known: dict[Term, Shaped]) -> tuple[Term, ...] | None:
         """The best fit if it needs nothing but the symbols' shapes, and else None. Raises `Misfit`."""
-        fit = self._usual_fit([sides], moment, known, may_have_layout=True)
+        fit = self._usual_fit([sides], moment, known, is_sketch=True)
         return fit.groups[0] if fit else None
 
     def is_rigid(self, sides: Sequence[Term], moment: int) -> bool:
@@ -342,13 +346,15 @@ class Shapes:
         has_changed = any(self.slots.at(key, moment) is not self.slots.at(key, before) for key in keys)
         return not has_changed and not any(map(has_layout, sides))
 
-    def _usual_fit(self, groups: Groups, moment: int, known: dict[Term, Shaped], may_have_layout: bool) -> Fit | None:
+    def _usual_fit(self, groups: Groups, moment: int, known: dict[Term, Shaped], is_sketch: bool) -> Fit | None:
         """The common case, with each subterm shaped once. `known` keeps those that hold whatever stands beside them."""
 
         def shape(symbol: Var | Apply) -> Shape:
             if not self._usage.has_arrays or (isinstance(symbol, Var) and symbol.sort != "real"):
                 return SCALAR
             if (slot := self.slots.at(self.key(symbol), moment)) is None:
+                if is_sketch and letter_of(symbol.name) not in self._array_letters:
+                    return SCALAR
                 raise _UnseenError
             return slot.shape
 
@@ -359,7 +365,7 @@ class Shapes:
                 shaped = [shaper.alike(group)[0] for group in groups]
         finally:
             is_lasting = self.sizes.mark == before and not (shaper.is_guessed or self.sizes.has_passing_names)
-            is_lasting &= may_have_layout or not shaper.has_layout
+            is_lasting &= is_sketch or not shaper.has_layout
             while not is_lasting and len(known) > count:
                 known.popitem()
             self.sizes.undo(before)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 
 from olsproof.interpret.drafts import is_unknown_size, parts_of
+from olsproof.interpret.names import letter_of
 from olsproof.terms import ONE, SCALAR, Apply, Shape, Term, Var
 
 from .kinds import Kind
@@ -15,9 +16,12 @@ Groups = Sequence[Sequence[Term]]  # drafts; those in one group have one shape
 class Slot:
     """One meaning of a symbol. Its sizes count only where its kind has them."""
 
-    __slots__ = ("columns", "declared_at", "is_vague", "kind", "rows", "written_at")
+    __slots__ = ("columns", "declared_at", "is_vague", "kind", "letter", "rows", "written_at")
 
-    def __init__(self, kind: Kind | None, rows: Term, columns: Term, declared_at: int | None = None) -> None:
+    def __init__(
+        self, symbol: Var | Apply, kind: Kind | None, rows: Term, columns: Term, declared_at: int | None = None
+    ) -> None:
+        self.letter = letter_of(symbol.name)
         self.kind, self.rows, self.columns, self.declared_at = kind, rows, columns, declared_at
         self.is_vague = kind != "scalar" and is_unknown_size(rows)  # whether it came with no sizes
         self.written_at = 0  # when a written-out value gave the symbol this meaning, if one did
