@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
+from olsproof.review.engine import glance, prove
 from olsproof.review.gaps import Gap, ambiguous
 from olsproof.review.ledger import Entry
 from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
@@ -41,7 +41,9 @@ def held_in_doubt(case: Case, thorough: bool) -> Gap | None:
     doubts = case.ledger.doubts(main.claim, lambda entry: entry in main.support or _is_no_excuse(entry, case))
     values = [entry for entry in reversed(doubts) if entry.kind == "value"]
     groups = [[entry] for entry in doubts] + [values] * (len(values) > 1)
-    rescuer = next((group for group in groups[: None if thorough else QUICK_DOUBTS] if _rescued_by(case, group)), None)
+    rescuer = next(
+        (group for group in groups[: None if thorough else QUICK_DOUBTS] if _rescued_by(case, group, thorough)), None
+    )
     return _doubt(case, rescuer[-1]) if rescuer else _lost_definition(case) or _one_solution(case)
 
 
@@ -79,13 +81,16 @@ def _is_wrong_identity(entry: Entry) -> bool:
     return isinstance(fact, Relation) and not is_derived and quantities_in(fact.right) <= quantities_in(fact.left)
 
 
-def _rescued_by(case: Case, doubts: Sequence[Entry]) -> bool:
+def _rescued_by(case: Case, doubts: Sequence[Entry], thorough: bool) -> bool:
     main = case.trial.main
     known = {*main.support, *case.chain.barred}
     extra = [*(entry for doubt in doubts for entry in case.ledger.behind(doubt) if entry not in known), *doubts]
     usable = {entry.fact: _without_loop(entry.fact, case) for entry in extra}
     facts = facts_of(main.reading, [*main.support, *extra])
-    holds = glance(main.claim, tuple(usable.get(fact, fact) for fact in facts))
+    given = tuple(usable.get(fact, fact) for fact in facts)
+    holds = glance(main.claim, given)
+    if holds is None and thorough and prove(main.claim, given).holds:
+        return True
     # Another form of a symbol that the step has may well be the one meant, even if it cannot be evaluated.
     return holds is True or (holds is None and any(_restates_a_head(entry, case) for entry in doubts))
 

@@ -135,11 +135,15 @@ def _solved(case: Case) -> bool:
     solved_for = case.opens and isinstance(case.claim.left, Var) and case.claim.operator == "="
     if case.definition and case.ledger.meaning_of(case.definition.head):
         return False
-    if not (solved_for and case.said_to_follow and case.has_only_known_symbols) or _has_opaque_function(case):
-        return False
+    is_determined = solved_for and case.said_to_follow and case.has_only_known_symbols
+    return is_determined and not _has_opaque_function(case) and not brings_in_a_count(case)
+
+
+def brings_in_a_count(case: Case) -> bool:
+    """Whether a step has a size that the equations before it lack, so that they cannot determine it."""
     given = case.trial.main.given
     known = [unknown_sizes(entry.fact, given) for entry in case.sources]
-    return unknown_sizes(case.claim, given) <= frozenset().union(*known)
+    return not unknown_sizes(case.claim, given) <= frozenset().union(*known)
 
 
 def _rearranged(case: Case) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from olsproof.review.case import Case
 from olsproof.review.estimates import without_hats
+from olsproof.review.evidence import brings_in_a_count
 from olsproof.review.indices import loose_index
 from olsproof.review.mentions import (
     Head,
@@ -58,7 +59,8 @@ def role_by_default(case: Case) -> Role | None:
     if not case.opens or _could_be_algebra(case):
         return None
     defined = isinstance(head := case.claim.left, Head) and case.ledger.meaning_of(head)
-    could_follow = case.sources or defined or case.claim.operator != "=" or not case.is_false
+    is_determined = bool(case.sources) and not (case.definition and brings_in_a_count(case))
+    could_follow = is_determined or defined or case.claim.operator != "=" or not case.is_false
     return None if case.said_to_follow and could_follow else _given(case)
 
 

@@ -10,8 +10,21 @@ from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.evidence import Evidence, families
 from olsproof.review.mending import strays
-from olsproof.review.mentions import is_constant, is_operation, is_quantity, label_of
-from olsproof.terms import Add, Apply, Matrix, Mul, Relation, Term, Var, children, subterms
+from olsproof.review.mentions import heads_in, is_constant, is_operation, is_quantity, label_of
+from olsproof.terms import (
+    Add,
+    Apply,
+    Covariance,
+    Distributed,
+    Expect,
+    Matrix,
+    Mul,
+    Relation,
+    Term,
+    Var,
+    children,
+    subterms,
+)
 
 SHORTER = 0.7  # of the size of the left side
 
@@ -19,6 +32,8 @@ SHORTER = 0.7  # of the size of the left side
 def may_be_algebra(case: Case) -> bool:
     """Whether a small edit that mended the step would show it to be a slip. The search for one is costly."""
     if _has_guessed_shapes(case) or _brings_in_a_function(case):
+        return False
+    if case.said_to_be_given and _may_be_a_premise(case):
         return False
     if case.claim.operator != "=" and needs_strong_edit(case):
         return False  # many edits loosen a bound until it holds, so none is strong
@@ -130,7 +145,7 @@ def _convinces_alone(case: Case, evidence: Evidence) -> bool:
     drops_constants &= not case.claim.varying  # a `∝` allows for them itself
     if case.trial.main.outcome.clash or drops_constants or _has_other_grounds(case):
         return False
-    if may_be_solved(case):
+    if may_be_solved(case) or _puts_in_an_unknown_moment(case):
         return False
     left, right = (len(subterms(side)) for side in (case.claim.left, case.claim.right))
     shortens = right < SHORTER * left and case.said_to_follow and case.step.is_last
@@ -142,7 +157,7 @@ def _convinces(case: Case, repair: Repair) -> bool:
     if not (repair.strong and keeps_letters(repair)) and (_puts_in_other_symbols(case) or _puts_in_a_moment(case)):
         return False
     if _may_be_a_premise(case):
-        return repair.strong and not case.said_to_be_given
+        return repair.strong
     return repair.strong or not needs_strong_edit(case)
 
 
@@ -187,6 +202,16 @@ def _puts_in_a_moment(case: Case) -> bool:
     left, right = case.unknowns
     random = {label_of(head) for head in case.heads if head.random}
     return bool(random & left) and not random & right
+
+
+def _puts_in_an_unknown_moment(case: Case) -> bool:
+    """The step gives a value to a moment that no law and no fact in its support speaks of."""
+    given = case.trial.main.given
+    if any(isinstance(fact, Distributed) for fact in given) or any(head.random for head in heads_in(case.claim.right)):
+        return False
+    plain = (fact for fact in given if not any(isinstance(head, Apply) for head in heads_in(fact)))
+    valued = {fact.left for fact in plain if isinstance(fact, Relation)}
+    return any(isinstance(part, Expect | Covariance) and part not in valued for part in subterms(case.claim.left))
 
 
 def keeps_letters(repair: Repair) -> bool:

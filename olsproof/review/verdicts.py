@@ -52,11 +52,11 @@ def _judged(case: Case) -> Slip | Gap:
         return NOT_DERIVED
     if not evidence and (gap := held_in_doubt(case, thorough=False)) and gap.rule != "circular":
         return gap
-    if evidence and (gap := held_under_other_reading(case, is_mendable=True)):
+    if evidence and (gap := _excuse_for_any_edit(case)):
         return gap
     repair = _best_repair(case, evidence)
     if not is_meant_as_algebra(case, evidence, repair):
-        return held_in_doubt(case, thorough=False) or _likely_condition(case) or NOT_DERIVED
+        return _likely_reason(case)
     if gap := _excuse(case, evidence, repair):
         return gap
     outcome = check(case.trial.main.claim, case.trial.main.given)
@@ -109,10 +109,24 @@ def _best_repair(case: Case, evidence: Evidence | None) -> Repair | None:
     return None
 
 
-def _likely_condition(case: Case) -> Gap | None:
-    """A condition makes symbols vanish, and brings in none."""
+def _likely_reason(case: Case) -> Gap:
+    """Why a false step that is no slip may hold."""
+    if doubt := held_in_doubt(case, thorough=False):
+        is_cited = case.opens and "reason" in case.cues and not case.said_to_follow
+        return NOT_DERIVED if is_cited and doubt.rule == "circular" else doubt
+    # A condition makes symbols vanish, and brings in none.
     gap = stock_condition(case) if case.unknowns[1] <= case.unknowns[0] else None
-    return gap if gap and gap.conditions else None
+    return gap if gap and gap.conditions else NOT_DERIVED
+
+
+def _excuse_for_any_edit(case: Case) -> Gap | None:
+    """The excuses that no edit outweighs. They cost far less than the search for one."""
+    gap = held_under_other_reading(case, is_mendable=True) or held_in_doubt(case, thorough=True)
+    return None if gap is None or gap.rule == "circular" or _is_derived(gap) else gap
+
+
+def _is_derived(doubt: Gap) -> bool:
+    return doubt.rule == "needs-fact" and doubt.because is not None and doubt.because.kind == "result"
 
 
 def _excuse(case: Case, evidence: Evidence | None, repair: Repair | None) -> Gap | None:
@@ -129,5 +143,4 @@ def _outweighs(repair: Repair, evidence: Evidence | None, doubt: Gap) -> bool:
     """
     if doubt.rule == "circular":
         return repair.strong
-    is_derived = doubt.rule == "needs-fact" and doubt.because is not None and doubt.because.kind == "result"
-    return bool(evidence) and is_derived and keeps_letters(repair) and repair.rule != "wrong-power"
+    return bool(evidence) and _is_derived(doubt) and keeps_letters(repair) and repair.rule != "wrong-power"

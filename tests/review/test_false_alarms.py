@@ -66,6 +66,10 @@ TWINS = {
         r"The sum $\sum_{i=1}^K u_i$ has $K$ terms. Let $m = a + b$. Then $$ a = \frac{1}{K} m $$",
         r"The sum $\sum_{i=1}^K u_i$ has $K$ terms. Let $m = a + b$. Then $$ a = m + b $$",
     ),
+    "a moment that is known from elsewhere": (
+        r"Let $U$ have mean $\mu$ and variance $\sigma^2$. $$ r = E[U^4] + 1 = \mu^4 + 5 \sigma^6 + 7 \mu \sigma $$",
+        r"Let $U$ have mean $\mu$ and variance $\sigma^2$. $$ r = E[U^2] + 1 = \mu^2 - \sigma^2 + 1 $$",
+    ),
 }
 
 
