@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
@@ -15,14 +16,14 @@ from .arithmetic import PRECISION, rational
 from .budget import Budget
 from .counterexample import Counterexample
 from .degeneracy import are_degenerate
-from .failures import TooLarge, Unsupported
+from .failures import TooLarge, Undefined, Unsupported
 from .judge import Verdict, confirmed, judge
 from .point import Point, Regime
-from .problem import problem_of
+from .problem import Problem, problem_of
 from .search import PATIENCE, PIECE_WORK, Search
 from .survey import thresholds_in
 
-GLANCING_WORK, TRIAL_WORK = 3_000, 16_000
+GLANCING_WORK, TRIAL_WORK = 2_500, 6_000
 EARNED_WORK = 60_000  # once a sample has held
 FURTHER_WORK, WIDER_WORK = 6_000, 20_000  # once the usual samples have held
 MAX_MISSES = 2
@@ -62,23 +63,7 @@ def trial(claim: Relation, given: Sequence[Fact] = ()) -> Trial:
 
 def probe(claim: Relation, given: Sequence[Fact] = ()) -> bool | None:
     """Whether the claim holds at one sample, for little work. If it is False, the trial fails. None is no answer."""
-    given = tuple(given)
-    if claim.operator == "=":
-        plain = tuple([fact for fact in given if not (isinstance(fact, Relation) and fact.operator == "=")])
-        if len(plain) < len(given) and (answer := _is_identity(claim, plain)) is not False:
-            return answer
-    return _run_of(claim, given).glance
-
-
-@lru_cache(maxsize=256)
-def _is_identity(claim: Relation, given: tuple[Fact, ...]) -> bool | None:
-    """Most links of a chain hold without the equations that come with them, and those are slow to meet."""
-    try:
-        with ctx.workprec(PRECISION):
-            search = Search(problem_of(claim, given), claim, Budget(PIECE_WORK, GLANCING_WORK))
-            return bool((found := search.find(FIRST, 2, partial(judge, claim=claim))) and found[1].holds)
-    except (Unsupported, ShapeError, RecursionError):
-        return None
+    return _run_of(claim, tuple(given)).glance
 
 
 def _guarded(run: Callable[[], Trial | None]) -> Trial | None:
@@ -99,27 +84,49 @@ class _Run:
     def __init__(self, claim: Relation, given: tuple[Fact, ...]) -> None:
         self._claim, self._given = claim, given
         self._held: list[Point] = []
+        self._met: list[Point] = []  # these meet the premises, though the claim may not be defined there
         self._costly = self._closed = False  # closed: there is nothing to draw
         self._undecided = self._misses = 0
-        self._early = _guarded(partial(self._start, Budget(PIECE_WORK, GLANCING_WORK)))
-        self.glance = False if self._early and self._early.counterexample else bool(self._held) or None
+
+    @cached_property
+    def glance(self) -> bool | None:
+        if self._claim.operator == "=" and (early := _guarded(self._without_equations)):
+            return early.status == "held" or None
+        return False if self._first and self._first.status == "failed" else bool(self._held) or None
+
+    def _without_equations(self) -> Trial | None:
+        """Most links of a chain hold without the equations that come with them, and those are slow to meet."""
+        if not self._problem.premises.equations:
+            return None
+        with contextlib.suppress(Undefined):
+            point = Point(self._problem, Budget(PIECE_WORK), FIRST, 0, {}, "usual")
+            return Trial("held") if judge(point, self._claim).holds else None
+        return None
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return problem_of(self._claim, self._given)
+
+    @cached_property
+    def _first(self) -> Trial | None:
+        return _guarded(partial(self._start, Budget(PIECE_WORK, GLANCING_WORK)))
 
     @cached_property
     def result(self) -> Trial:
-        early = self._early
-        if early and early.reason == str(TooLarge()) and self._search.patience >= 0:
+        early = self._first
+        if early and early.reason == str(TooLarge()) and not self._search.rejected:
             early = _guarded(partial(self._start, Budget(TRIAL_WORK)))
-        return early or _guarded(self._finish) or Trial("held", "", self._premises())
+        outcome = early or _guarded(self._finish) or Trial("held")
+        return outcome._replace(premises=self._premises()) if outcome.status in ("held", "failed") else outcome
 
     def _start(self, budget: Budget) -> Trial | None:
-        self._problem = problem_of(self._claim, self._given)
         self._search = Search(self._problem, self._claim, budget)
         failure = self._sample(FIRST)
         return failure and self._failure(*failure)
 
     def _sample(self, regime: Regime) -> tuple[Point, Verdict] | None:
         """Take one more sample, and return it if the claim fails there."""
-        found = self._search.find(regime, ATTEMPTS, partial(judge, claim=self._claim))
+        found = self._search.find(regime, ATTEMPTS, self._judge)
         if not found:
             self._misses += 1
             return None
@@ -133,6 +140,10 @@ class _Run:
         elif not regime.huge or "rounding" in self._problem.survey.features:
             self._undecided += 1
         return None
+
+    def _judge(self, point: Point) -> Verdict:
+        self._met.append(point)
+        return judge(point, self._claim)
 
     def _finish(self) -> Trial | None:
         """None if the claim held."""
@@ -174,7 +185,7 @@ class _Run:
         certain = confirmed(point, self._claim) if verdict.scope.analyst.guessed else verdict
         if not certain:
             raise Unsupported("it fails numerically, but by less than the bound on the error")
-        return Trial("failed", "", self._premises(), Counterexample(self._claim, point, certain))
+        return Trial("failed", counterexample=Counterexample(self._claim, point, certain))
 
     def _regimes(self) -> Iterator[Regime]:
         survey = self._problem.survey
@@ -216,7 +227,7 @@ class _Run:
             raise Unsupported("samples cannot show that two sides are never equal")
         if premises.approximate and self._claim.operator != "≈":
             raise Unsupported("it rests on an approximation")
-        if are_degenerate(self._held):
+        if are_degenerate([self._held[0], *self._met]):
             raise Unsupported("the samples meet its premises in one special way only")
         if premises.moments and not self._problem.space.is_general(self._problem.reach(self._claim)):
             raise Unsupported("the samples do not cover every way in which its random variables may be dependent")

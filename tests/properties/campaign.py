@@ -1,9 +1,10 @@
 """Checking random derivations, as terms and as documents, against the reference."""
 
 from collections import Counter
+from unittest.mock import patch
 
 from olsproof import verify_text
-from olsproof.checking import prove_claim
+from olsproof.checking import attempts, prove_claim
 from olsproof.evaluate import trial
 
 from .generation import derivation
@@ -13,6 +14,12 @@ from .typesetting import Typesetter
 # The verdicts that would be wrong for a true step, and for a false one.
 WRONG = {True: ("failed", "refuted", "false"), False: ("proved", "held", "tested")}
 LAW_POINTS = 2  # a step that is true by construction needs only a quick second opinion
+
+
+def kernel_verdict(claim, given):
+    """A failed sample would spare the kernel its search, so here every claim seems to hold."""
+    with patch.object(attempts, "sampled", lambda *_: True):
+        return prove_claim(claim, given).status
 
 
 class Campaign:
@@ -34,7 +41,7 @@ class Campaign:
             place = f"{kind} {seed}: {typesetter.relation(claim)}"
             if truth is False and claim is not chain.slip:
                 self.faults.append(f"the reference denies a law, {place}")
-            self._record("kernel", truth, prove_claim(claim, chain.given).status, place)
+            self._record("kernel", truth, kernel_verdict(claim, chain.given), place)
             self._record("evaluator", truth, trial(claim, chain.given).status, place)
             self.steps += truth is not None
         # One document has the true steps; in the other, the slip takes the place of the last of them.
