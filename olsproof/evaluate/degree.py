@@ -22,6 +22,7 @@ from olsproof.terms import (
     Var,
     arguments,
     children,
+    family,
     free_variables,
     symbol_of,
 )
@@ -93,8 +94,7 @@ class _Measure:
             return plain and NONLINEAR
         if variable in bound:
             return plain - (bound[variable] == 1)
-        if (symbol := symbol_of(variable)) in self._definitions or not isinstance(symbol, Var):
-            return plain
+        symbol = family(variable)
         wider = self if symbol in self._unknowns else _Measure(self._problem, self._unknowns | {symbol})
         return plain - (wider.degree(term.body, bound) == plain)
 

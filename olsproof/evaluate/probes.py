@@ -12,7 +12,7 @@ from flint import ctx
 from olsproof.terms import Fact, Relation, ShapeError, Term, common_shape
 
 from .arithmetic import PRECISION, Lifted
-from .budget import Budget
+from .budget import CLOSED_WORK, GLANCING_WORK, PIECE_WORK, SATISFYING_WORK, TRIAL_WORK, Budget
 from .display import term_for
 from .evaluator import Evaluator
 from .failures import TooLarge, Undefined, Unsupported
@@ -20,11 +20,10 @@ from .instances import instances
 from .judge import Verdict, judge
 from .point import Point, Regime
 from .problem import problem_of
-from .search import FULL_WORK, PIECE_WORK, Search
+from .schedule import FIRST
+from .search import ATTEMPTS, Search
 from .survey import has_feature, is_counted
-from .trials import ATTEMPTS, FIRST, GLANCING_WORK, TRIAL_WORK
 
-SATISFYING_WORK = 8_000
 PROBE_ATTEMPTS = 8
 FULL_DIGITS = 30
 _CANNOT = (Unsupported, Undefined, ShapeError, RecursionError)
@@ -90,8 +89,8 @@ def value_of(term: Term, given: Sequence[Fact] = ()) -> Term | None:
     """
     try:
         with ctx.workprec(PRECISION):
-            search = Search(problem_of(term, given), term, Budget(FULL_WORK))
-            search.patience, values = FULL_WORK, []
+            search = Search(problem_of(term, given), term, Budget(CLOSED_WORK))
+            values = []
             for style in ("unit", "signed", "positive"):
                 found = search.find(Regime(style), PROBE_ATTEMPTS, lambda point: Evaluator(point).value(term))
                 if found is None or isinstance(found[1], Lifted):
@@ -112,7 +111,6 @@ def satisfiable(facts: Sequence[Fact]) -> bool | None:
             if not problem.can_be_met():
                 return None
             search = Search(problem, None, Budget(PIECE_WORK, SATISFYING_WORK))
-            search.patience = SATISFYING_WORK
             regimes = (Regime("unit"), Regime("signed"), Regime("positive", large=True), Regime("whole"))
             try:
                 return any(search.find(regime._replace(quick=True), ATTEMPTS, _rules_are_defined) for regime in regimes)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from olsproof.terms import Node, Relation, Term, Var
 
-from .budget import Budget
+from .budget import CLOSED_WORK, Budget
 from .failures import TooLarge, Undefined, Unsupported
 from .noise import noise
 from .point import STYLES, Order, Point, Regime, Style
@@ -17,9 +17,8 @@ from .settling import settle
 
 T = TypeVar("T")
 
-PIECE_WORK = 2_000  # the same for all first samples, so that they share their pieces
-FULL_WORK = 200_000
-POINT_WORK, PATIENCE = 30, 3_000
+POINT_WORK = 30
+ATTEMPTS = 16  # for each kind of point
 MAX_SURRENDERS = 3
 EQUAL_SIZES_FROM = 12  # attempts after which the premises seem to force sizes to be equal
 
@@ -32,7 +31,6 @@ class Search:
         self.problem, self._subject = problem, subject
         self.budget = budget
         self.rejected = 0
-        self.patience = PATIENCE  # the work that may still go on points that are rejected
         self._searches = 0
         self._extended = False
 
@@ -45,7 +43,6 @@ class Search:
         for attempt in range(attempts):
             seed = self._searches - 1 + 1001 * attempt
             point = Point(self.problem, self.budget, regime, seed, dict(styles), self._order(attempt))
-            before = self.budget.left
             self.budget.spend(POINT_WORK)
             try:
                 settle(point, self._subject)
@@ -54,7 +51,7 @@ class Search:
                 if point.cells or self._extended:
                     raise
                 self._extended = True
-                self.budget.renew(FULL_WORK)  # with nothing to draw, one point settles it
+                self.budget.renew(CLOSED_WORK)
             except Undefined as failure:
                 if not point.cells:
                     return None
@@ -62,9 +59,6 @@ class Search:
                 surrenders += point.gave_up
                 if surrenders == MAX_SURRENDERS:
                     raise Unsupported("no way was found to solve one of its premises") from None
-                self.patience -= before - self.budget.left
-                if self.patience < 0:
-                    raise TooLarge from None
                 self._restyle(point, failure.culprit, styles, failures)
         return None
 

@@ -264,10 +264,13 @@ class Solver:
             return gaps(value)[row]
 
         left = point.budget.left
-        with contextlib.suppress(Undefined):
-            gap(middle(before[cell]) + 1)
-        if (left - point.budget.left) * ROOT_EVALUATIONS > point.budget.left:
-            self._unaffordable = True
+        try:
+            hopeless = not _are_parallel(own.start, gaps(middle(before[cell]) + 1), row) and point.regime.quick
+        except Undefined:
+            hopeless = False
+        unaffordable = (left - point.budget.left) * ROOT_EVALUATIONS > point.budget.left
+        if hopeless or unaffordable:
+            self._unaffordable |= unaffordable
             point.cells.update(before)
             return False
         roots = brackets(gap, middle(before[cell]), every=not point.regime.quick or len(equation.cells) == 1)
@@ -282,3 +285,9 @@ class Solver:
                 return True
         point.cells.update(before)
         return False
+
+
+def _are_parallel(first: list[Value], second: list[Value], row: int) -> bool:
+    """Gaps that keep their proportions as one cell moves may all vanish together. Others hardly will."""
+    pairs = zip(first, second, strict=False)
+    return len(first) == len(second) and not any(one * second[row] != other * first[row] for one, other in pairs)

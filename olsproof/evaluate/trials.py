@@ -3,50 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
-from flint import ctx, fmpq
+from flint import ctx
 
 from olsproof.terms import Definition, Fact, Relation, ShapeError, symbol_of
 
-from .arithmetic import PRECISION, rational
-from .budget import Budget
+from .arithmetic import PRECISION
+from .budget import EARNED_WORK, FURTHER_WORK, GLANCING_WORK, PIECE_WORK, TRIAL_WORK, WIDER_WORK, Budget
 from .counterexample import Counterexample
 from .degeneracy import are_degenerate
 from .failures import TooLarge, Undefined, Unsupported
 from .judge import Verdict, confirmed, judge
 from .point import Point, Regime
 from .problem import Problem, problem_of
-from .search import PATIENCE, PIECE_WORK, Search
-from .survey import thresholds_in
+from .schedule import FIRST, USUAL, further_regimes
+from .search import ATTEMPTS, Search
+from .survey import ORDERS
 
-GLANCING_WORK, TRIAL_WORK = 2_500, 6_000
-EARNED_WORK = 60_000  # once a sample has held
-FURTHER_WORK, WIDER_WORK = 6_000, 20_000  # once the usual samples have held
 MAX_MISSES = 2
-ATTEMPTS = 16  # for each kind of point
-SPECIAL_SAMPLES, WIDE_SAMPLES = 12, 80  # for inequalities
-EXTREME_SCALES = [fmpq(10) ** power for power in (-6, -3, 2, 3, 6)]
-KINK_ROUNDS = 8
 ENOUGH = 4  # valid samples
-
-_ORDERS = ("<", "≤", ">", "≥")
-FIRST = Regime("unit", quick=True)
-_USUAL = (
-    Regime("signed", quick=True),
-    Regime("positive"),
-    Regime("unit", large=True, indices="last"),
-    Regime("negative", indices="first"),
-)
-_FURTHER = (
-    Regime("signed", large=True),
-    Regime("signed"),
-)
-# Kinks, inequalities and a choice of roots can go wrong in a small part of the space only.
-_THOROUGH = tuple(Regime(style) for style in ("wide", "signed", "small signed", "above one", "wide", "small", "whole"))
 
 
 class Trial(NamedTuple):
@@ -66,10 +44,10 @@ def probe(claim: Relation, given: Sequence[Fact] = ()) -> bool | None:
     return _run_of(claim, tuple(given)).glance
 
 
-def _guarded(run: Callable[[], Trial | None]) -> Trial | None:
+def _guarded(stage: Callable[[], Trial | None]) -> Trial | None:
     try:
         with ctx.workprec(PRECISION):
-            return run()
+            return stage()
     except Unsupported as limit:
         return Trial("unsupported", str(limit))
     except ShapeError:
@@ -79,37 +57,25 @@ def _guarded(run: Callable[[], Trial | None]) -> Trial | None:
 
 
 class _Run:
-    """A trial that pauses after its first sample."""
+    """A trial that can pause after its first sample. Each stage gives the result, or None if that is still open."""
 
     def __init__(self, claim: Relation, given: tuple[Fact, ...]) -> None:
         self._claim, self._given = claim, given
         self._held: list[Point] = []
         self._met: list[Point] = []  # these meet the premises, though the claim may not be defined there
-        self._costly = self._closed = False  # closed: there is nothing to draw
+        self._costly = False
+        self._closed = False  # there is nothing to draw
         self._undecided = self._misses = 0
-
-    @cached_property
-    def glance(self) -> bool | None:
-        if self._claim.operator == "=" and (early := _guarded(self._without_equations)):
-            return early.status == "held" or None
-        return False if self._first and self._first.status == "failed" else bool(self._held) or None
-
-    def _without_equations(self) -> Trial | None:
-        """Most links of a chain hold without the equations that come with them, and those are slow to meet."""
-        if not self._problem.premises.equations:
-            return None
-        with contextlib.suppress(Undefined):
-            point = Point(self._problem, Budget(PIECE_WORK), FIRST, 0, {}, "usual")
-            return Trial("held") if judge(point, self._claim).holds else None
-        return None
 
     @cached_property
     def _problem(self) -> Problem:
         return problem_of(self._claim, self._given)
 
     @cached_property
-    def _first(self) -> Trial | None:
-        return _guarded(partial(self._start, Budget(PIECE_WORK, GLANCING_WORK)))
+    def glance(self) -> bool | None:
+        if self._claim.operator == "=" and (early := _guarded(self._without_equations)):
+            return early.status == "held" or None
+        return False if self._first and self._first.status == "failed" else bool(self._held) or None
 
     @cached_property
     def result(self) -> Trial:
@@ -119,10 +85,51 @@ class _Run:
         outcome = early or _guarded(self._finish) or Trial("held")
         return outcome._replace(premises=self._premises()) if outcome.status in ("held", "failed") else outcome
 
+    def _without_equations(self) -> Trial | None:
+        """Most links of a chain hold without the equations that come with them, and those are slow to meet."""
+        if self._problem.premises.equations:
+            with contextlib.suppress(Undefined):
+                if judge(Point(self._problem, Budget(PIECE_WORK), FIRST, 0, {}, "usual"), self._claim).holds:
+                    return Trial("held")
+        return None
+
+    @cached_property
+    def _first(self) -> Trial | None:
+        return _guarded(partial(self._start, Budget(PIECE_WORK, GLANCING_WORK)))
+
     def _start(self, budget: Budget) -> Trial | None:
         self._search = Search(self._problem, self._claim, budget)
         failure = self._sample(FIRST)
         return failure and self._failure(*failure)
+
+    def _finish(self) -> Trial | None:
+        """Most claims that get here are false or beyond reach, so each allowance is earned by the samples before."""
+        self._search.budget.renew(EARNED_WORK if self._held else TRIAL_WORK)
+        failure = self._first_failure(USUAL)
+        if not failure:
+            enough, budget = self._is_enough(), self._search.budget
+            if enough:
+                budget.left = min(budget.left, WIDER_WORK if self._claim.operator in ORDERS else FURTHER_WORK)
+            branched = any(point.branched for point in self._held)
+            try:
+                failure = self._first_failure(
+                    further_regimes(self._claim, self._problem, self._costly, enough, branched)
+                )
+            except Unsupported:
+                if not self._is_enough():
+                    raise
+        return self._failure(*failure) if failure else self._shortfall()
+
+    def _first_failure(self, regimes: Iterable[Regime]) -> tuple[Point, Verdict] | None:
+        for regime in regimes:
+            had_held = bool(self._held)
+            if self._closed or (self._misses == MAX_MISSES and not had_held):
+                break
+            if failure := self._sample(regime):
+                return failure
+            if self._held and not had_held:
+                self._search.budget.renew(EARNED_WORK)
+        return None
 
     def _sample(self, regime: Regime) -> tuple[Point, Verdict] | None:
         """Take one more sample, and return it if the claim fails there."""
@@ -131,54 +138,27 @@ class _Run:
             self._misses += 1
             return None
         point, verdict = found
+        features = self._problem.survey.features
         self._costly |= verdict.scope.analyst.used
-        self._closed = not point.cells and "plus-minus" not in self._problem.survey.features
-        if verdict.holds is False:
-            return found
+        self._closed = not point.cells and "plus-minus" not in features
         if verdict.holds:
             self._held.append(point)
-        elif not regime.huge or "rounding" in self._problem.survey.features:
-            self._undecided += 1
-        return None
+        self._undecided += verdict.holds is None and (not regime.huge or "rounding" in features)
+        return found if verdict.holds is False else None
 
     def _judge(self, point: Point) -> Verdict:
         self._met.append(point)
         return judge(point, self._claim)
 
-    def _finish(self) -> Trial | None:
-        """None if the claim held."""
-        search, earned = self._search, False
-        search.budget.renew(TRIAL_WORK)
-        search.patience = PATIENCE
-        for number, regime in enumerate(self._regimes()):
-            if self._closed or (self._misses == MAX_MISSES and not self._held):
-                break
-            if self._held and not earned:
-                search.budget.renew(EARNED_WORK)
-                search.patience, earned = EARNED_WORK, True
-            if number == len(_USUAL) and self._is_enough():
-                further = WIDER_WORK if self._claim.operator in _ORDERS else FURTHER_WORK
-                search.budget.left = min(search.budget.left, further)
-            try:
-                failure = self._sample(regime)
-            except Unsupported:
-                if number < len(_USUAL) or not self._is_enough():
-                    raise
-                break
-            if failure:
-                return self._failure(*failure)
-        return self._shortfall()
-
     def _failure(self, point: Point, verdict: Verdict) -> Trial:
         """A counterexample, if the failure is certain."""
-        premises = self._problem.premises
         if point.regime.least:
             raise Unsupported("it fails only at size 1, where a sum may be empty")
         if point.regime.style == "special":
             raise Unsupported("it fails only where a value is zero or two values are equal")
         if not self._problem.can_be_met():
             raise Unsupported("the samples cannot be made to meet one of its premises")
-        if premises.approximate:
+        if self._problem.premises.approximate:
             raise Unsupported("it rests on an approximation")
         if point.unmet:
             raise Unsupported("the samples meet a premise for some values of its variable only")
@@ -187,38 +167,14 @@ class _Run:
             raise Unsupported("it fails numerically, but by less than the bound on the error")
         return Trial("failed", counterexample=Counterexample(self._claim, point, certain))
 
-    def _regimes(self) -> Iterator[Regime]:
-        survey = self._problem.survey
-        yield from _USUAL
-        if not (self._costly and self._is_enough()):
-            yield from _FURTHER
-        if thresholds := thresholds_in([self._claim, *self._problem.premises.facts]):
-            for scale in (3 * max(thresholds), min(thresholds) / 4):
-                yield from (Regime(style, scale=rational(scale)) for style in ("positive", "negative", "signed"))
-        if "kinks" in survey.features or any(point.branched for point in self._held) or len(self._held) < ENOUGH:
-            yield from _THOROUGH[:2] if self._costly else _THOROUGH
-        is_order = self._claim.operator in _ORDERS
-        if "kinks" in survey.features and not (is_order or self._costly or self._problem.premises.equations):
-            yield from _THOROUGH[:3] * KINK_ROUNDS
-        if self._claim.operator in ("<", ">"):
-            yield from [Regime("special")] * SPECIAL_SAMPLES
-        if is_order and not self._costly:
-            around = Regime("signed", scale=rational(max(thresholds, default=Fraction(2)) / 2), quick=True)
-            rounds = WIDE_SAMPLES // (1 + 4 * len(self._problem.premises.equations))
-            for extreme in EXTREME_SCALES:
-                yield from (Regime(style, scale=extreme, huge=True, quick=True) for style in ("positive", "signed"))
-            yield from [Regime("wide", quick=True), around] * rounds
-        # A failure here refutes nothing, so it comes after all the points that can.
-        if survey.starts and self._problem.sizes and not self._problem.premises.equations:
-            yield Regime("signed", least=True, quick=True)
-
     def _is_enough(self) -> bool:
         if self._held and not self._held[0].cells:
             return True
         return len(self._held) >= ENOUGH and any(point.regime.large for point in self._held)
 
     def _shortfall(self) -> Trial | None:
-        if self._undecided > (0 if self._claim.operator in _ORDERS else len(self._held) // 2):
+        """Why a claim that never failed has still not held."""
+        if self._undecided > (0 if self._claim.operator in ORDERS else len(self._held) // 2):
             raise Unsupported("rounding leaves it open")
         if not self._is_enough():
             return Trial("no samples", "too few points were found that meet its premises and at which it is defined")
@@ -235,14 +191,11 @@ class _Run:
 
     def _premises(self) -> tuple[Fact, ...]:
         """All but the definitions that nothing refers to, and the facts that the samples ignore."""
-        stated = [fact for fact in self._problem.premises.facts if not isinstance(fact, Definition)]
-        reached = self._problem.reach(self._claim).union(*map(self._problem.reach, stated))
-        used = (
-            fact
-            for fact in self._problem.premises.facts
-            if not isinstance(fact, Definition) or symbol_of(fact.head) in reached
-        )
-        return tuple(fact for fact in used if fact not in self._problem.premises.unhandled)
+        premises, reach = self._problem.premises, self._problem.reach
+        stated = [fact for fact in premises.facts if not isinstance(fact, Definition)]
+        reached = reach(self._claim).union(*map(reach, stated))
+        used = (fact for fact in premises.facts if not isinstance(fact, Definition) or symbol_of(fact.head) in reached)
+        return tuple(fact for fact in used if fact not in premises.unhandled)
 
 
 _run_of = lru_cache(maxsize=256)(_Run)
