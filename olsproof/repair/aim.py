@@ -1,7 +1,7 @@
 """Read off from the values of the two sides where a slip probably is, so that few edits need to be tried.
 
-If one summand would be right when multiplied by −1, by a small number or by a symbol, the slip is in that summand.
-Between written-out matrices, it is in a cell that differs.
+If one summand would be right when multiplied by −1, by a small number or by a symbol, or with a fraction turned over,
+the slip is in that summand. Between written-out matrices, it is in a cell that differs.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from olsproof.interpret.names import letter_of
 from olsproof.repair.bench import Bench
 from olsproof.repair.drafts import Draft
 from olsproof.repair.layout import Layout, Stretch
-from olsproof.terms import Add, Matrix, Term, Var, free_variables
+from olsproof.terms import MINUS_ONE, Add, Matrix, Mul, Pow, Term, Var, free_variables
 
 MAX_SYMBOLS = 10
 _TOLERANCE = 1e-9
@@ -32,6 +32,7 @@ class Aim:
         self._places: list[Stretch] = []  # where the slip is thought to be; anywhere, if empty
         self._letters: set[str] = set()  # of the symbols that a summand is off by
         self._by_number = False
+        self._is_upside_down = False  # whether turning a fraction over would mend a summand
         self.multiples: list[int] = []  # whole numbers that a summand is too small by
         self._right_signs: set[int] = set()  # the starts of summands that no change of their own sign would mend
         residual = bench.entries(other - own) if bench.claim.operator == "=" and side.expressions else None
@@ -60,6 +61,8 @@ class Aim:
             return 0.0
         if not self._aimed.issuperset([splice.start for splice in splices]):
             return _ELSEWHERE
+        if self._is_upside_down and draft.rule == "wrong-order" and draft.strong:
+            return 2 * _ON_TARGET  # the values name the edit, and not only its place
         if self._by_number:
             return _ON_TARGET * (draft.strong and draft.rule not in ("wrong-symbol", "wrong-transpose"))
         return _ON_TARGET * (not self._letters.isdisjoint(self._letters_near(draft)))
@@ -87,7 +90,9 @@ class Aim:
             letters = [letter for value, names in symbols if _is_close(factor, value) for letter in names]
             by_number = any(_is_close(factor, number) for number in _PLAIN_NUMBERS)
             self.multiples += [multiple for multiple in (3, 4) if _is_close(factor, multiple)]
-            if letters or by_number:
+            is_upside_down = any(_is_close(factor * value**2, 1) for value in _fractions(bench, term))
+            self._is_upside_down |= is_upside_down
+            if letters or by_number or is_upside_down:
                 self._places.append(summand.whole)
                 self._letters.update(letters)
                 self._by_number |= by_number and not letters
@@ -113,6 +118,15 @@ def _monomials(bench: Bench) -> list[tuple[float, tuple[str, ...]]]:
     return powers + [
         ((top / bottom) ** power, (over, under)) for (top, over), (bottom, under) in ratios for power in (1, 2)
     ]
+
+
+def _fractions(bench: Bench, summand: Term) -> Iterator[float]:
+    """The value of the summand and of each of its factors, as far as they are written as fractions."""
+    match summand:
+        case Mul((_, Pow(_, exponent))) if exponent == MINUS_ONE:
+            yield from map(_rough, bench.entries(summand) or ())
+        case Mul(factors):
+            yield from (value for factor in factors for value in _fractions(bench, factor))
 
 
 def _is_plain(variable: Var) -> bool:

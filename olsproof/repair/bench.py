@@ -40,6 +40,7 @@ MAX_SAMPLES = 5
 # What other work is worth in the same units.
 PER_READING, PER_SAMPLE, PER_CHECK = 10, 250, 500
 _FLIPPED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+_DENIED: dict[Operator, Operator] = {"=": "≠", "<": "≥", ">": "≤", "≤": ">", "≥": "<"}
 
 Sides = tuple[Tokens, Tokens]
 
@@ -171,7 +172,13 @@ class Bench:
             common_shape(self.claim.left, (self.claim.left, self.claim.right))
         except ShapeError:
             return None
-        return Probe(self.claim, self.given)
+        sample = Probe(self.claim, self.given)
+        if self.claim.each or self.claim.operator not in _DENIED or not sample.holds(self.claim):
+            return sample
+        # Where the false claim happens to hold, so would most edits.
+        denial = replace(self.claim, operator=_DENIED[self.claim.operator])
+        failing = Probe(self.claim, (*self.given, denial))
+        return failing if failing.holds(self.claim) is False else sample
 
 
 def _cancellations(claim: Relation) -> int:

@@ -105,7 +105,7 @@ class Prices:
             elif count < 0 and self._own_letters[letter] == -count:
                 usual = _DROPS_MATCHED_LETTER * (letter in self._other_letters)
                 cost += _MENDS_UNMATCHED_LETTER if letter in self._excess else usual
-            elif not count and letter in self._excess and self._habits.is_respelling(old, new):
+            elif letter in self._excess and self._own_letters[letter] == 1 and self._habits.is_respelling(old, new):
                 cost += _MENDS_UNMATCHED_LETTER
         return cost, indices
 

@@ -75,3 +75,15 @@ def test_either_of_two_like_terms_may_have_the_wrong_coefficient(mend):
 
 def test_terms_may_cancel_in_the_middle_of_a_chain(mend):
     assert mend("0 = uv + uv = 0").text == "0 = uv - uv = 0"
+
+
+def test_a_fraction_that_is_upside_down_is_turned_at_once(mend):
+    mended = mend(r"\frac{uw - w}{v + 3} = w \cdot \frac{v + 3}{u - 1}", work=QUICK)
+    assert mended.text.endswith(r"w \cdot \frac{u - 1}{v + 3}")
+    assert mended.readings < 12
+
+
+def test_a_side_cannot_be_edited_into_a_function_that_it_lacks(mend):
+    mended = mend(r"g(u, v) + u = \frac{(u - v)^2}{2} + 3u - w")
+    assert not mended.repairs
+    assert mended.readings < 45
