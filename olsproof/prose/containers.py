@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from olsproof.prose.sentences import Sentence
+from olsproof.prose.sentences import Sentence, any_means
 from olsproof.prose.stances import frame_of
 from olsproof.read.document import Block, Maths
 
 _PASSAGES = ("remark", "example", "solution")
+_LONGEST_LEAD = 3  # phrases
 _CONCLUDING = ("consequence", "question", "equation", "claim")
 
 
 def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[int, int]:
     """For each formula in a container, the last block of the innermost one."""
     until: dict[int, int] = {}
-    stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences))
+    stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences), *_alternatives(sentences))
     for inside, after in (*((sentences[first:end], end) for first, end in stretches), *_contrasts(sentences)):
         start = sentences[after].place
         last = start - isinstance(blocks[start], Maths)
@@ -24,6 +25,19 @@ def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[
     asides = {place: block.aside for place, block in enumerate(blocks) if isinstance(block, Maths) and block.aside}
     ends = {aside: place for place, aside in asides.items()}
     return until | {place: ends[asides[place]] for place in _local_formulas(sentences) if place in asides}
+
+
+def argument_ends(sentences: Sequence[Sentence]) -> list[int]:
+    """For each sentence, the last block of the conclusions that follow it without a break."""
+    ends: list[int] = []
+    goes_on = False
+    for sentence in reversed(sentences):
+        own_end = max((phrase.place for phrase in sentence.formulas), default=sentence.place)
+        ends.append(ends[-1] if goes_on else own_end)
+        states = [phrase for phrase in sentence.formulas if phrase.is_statement]
+        is_drawn = sentence.says("consequence", "substitution", "special case") or states[:1] == [*sentence.phrases[:1]]
+        goes_on = bool(states) and is_drawn and not frame_of(sentence)
+    return ends[::-1]
 
 
 def _local_formulas(sentences: Sequence[Sentence]) -> Iterator[int]:
@@ -71,6 +85,21 @@ def _contrasts(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], 
             yield framed.pop(frame), number
         for word in {frame, *(phrase.text for phrase in sentence.phrases if phrase.means("regime"))} - {""}:
             framed.setdefault(word, []).append(sentence)
+
+
+def _alternatives(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+    """From "Model 1." to "Model 2.", and from "assume for the moment" to "now"."""
+    lead = moment = None
+    for number, sentence in enumerate(sentences):
+        if len(sentence.phrases) <= _LONGEST_LEAD and any_means(sentence.phrases[:1], "alternative"):
+            if lead is not None:
+                yield lead, number
+            lead = number
+        if moment is not None and any_means(sentence.phrases[:3], "now"):
+            yield moment, number
+            moment = None
+        if sentence.says("temporary") and sentence.says("assuming"):
+            moment = number
 
 
 def _cases(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from typing import cast, get_args
 
 from olsproof.prose.records import Cue, Turn
 from olsproof.prose.sentences import Phrase, Sentence, any_means
-from olsproof.prose.stances import disowns, frame_of, stances
+from olsproof.prose.stances import disowns
 
 CUES = frozenset(get_args(Cue))
 # One role word replaces another: in "let a = b, so c = d" the second formula is no definition.
@@ -51,8 +51,6 @@ class Voice:
         for phrase, cues in zip(sentence.phrases, in_force, strict=True):
             if phrase.maths:
                 self.cues[phrase.place] |= cues | (said & _OF_WHOLE_SENTENCE)
-        for place, stance in stances(sentence, in_force):
-            self.cues[place].add(stance)
         # "If this does not hold" passes no verdict.
         verdicts = (cues for phrase, cues in zip(sentence.phrases, in_force, strict=True) if phrase.means("was wrong"))
         self._look_back(sentence, said - {"was wrong"} if all("conditional" in cues for cues in verdicts) else said)
@@ -207,9 +205,15 @@ def _turns_of(sentence: Sentence) -> list[tuple[int, str]]:
     turns = [(place, turn) for place, turn in said if turn != "case" or any_means(sentence.phrases[:2], "turn:case")]
     if sentence.heading and sentence.says("contrast", "scene"):
         turns.append((sentence.place, "general" if sentence.says("contrast") else "scene"))
-    elif frame_of(sentence):
-        turns.append((sentence.place, "shift"))
+    elif _supposes_otherwise(sentence):
+        turns.append((sentence.phrases[0].place, "general"))
     return [(sentence.place, label) for label in _labels(sentence)] + turns
+
+
+def _supposes_otherwise(sentence: Sentence) -> bool:
+    """As in "Now suppose that the errors are biased": it is not known which assumption gives way."""
+    is_turn = sentence.says("now", "instead") and sentence.says("supposing") and not sentence.says("further")
+    return is_turn and not sentence.formulas and any_means(sentence.phrases[:4], "assuming")
 
 
 def _ends_condition(phrases: Sequence[Phrase], position: int) -> bool:

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import cast
 
 from olsproof.prose.caveats import Watch
-from olsproof.prose.containers import last_places
+from olsproof.prose.containers import argument_ends, last_places
 from olsproof.prose.cues import Voice, proofs_ahead
 from olsproof.prose.descriptions import CONVENTIONS, Describer, Description
-from olsproof.prose.lexicon import Meanings, is_cjk
+from olsproof.prose.introductions import introductions
+from olsproof.prose.lexicon import Meanings
 from olsproof.prose.mentions import matrices_of, spelling, split_at_commas, tuples_of
+from olsproof.prose.qualifiers import is_qualified
 from olsproof.prose.records import Cue, Declaration, Note, Trait
 from olsproof.prose.retractions import Retractions
-from olsproof.prose.sentences import Phrase, Sentence, any_means, cited_labels, split_sentences
-from olsproof.prose.stances import introductions
+from olsproof.prose.sentences import Sentence, any_means, cited_labels, split_sentences
+from olsproof.prose.stances import is_hearsay, is_of_one_case, stances
 from olsproof.read.document import Block, Maths
 from olsproof.read.tokens import Tokens
 
@@ -27,9 +29,8 @@ _KINDS = frozenset(
 )
 _IN_A_LIST = ("formula", "comma", "and", "the", "matrix", "of")
 _IN_DOUBT = frozenset(("claim", "quiz", "mistake", "hypothesis", "contradiction"))
-_UNTIED = ("independent", "identically distributed", "uncorrelated")
-_ADVERB_ENDINGS = ("ly", "mente", "ement")
 _DECIMAL_COMMA = frozenset(("german", "french", "spanish", "portuguese", "italian", "russian"))
+_GIVING = frozenset(("definition", "assumption", "consequence"))
 _NOTHING = Note()
 
 
@@ -39,32 +40,29 @@ def read_prose(blocks: Sequence[Block]) -> list[Note]:
     voice, watch, declarer = Voice(), Watch(not _DECIMAL_COMMA.isdisjoint(languages)), _Declarer(blocks, sentences)
     labels = [cited_labels(block) for block in blocks]
     references: dict[int, tuple[str, ...]] = {}
-    for sentence, proof_follows in zip(sentences, proofs_ahead(sentences), strict=True):
-        watch.follow(sentence, declarer.read(sentence, voice.follow(sentence, proof_follows)))
+    lapses: dict[int, int] = {}
+    for sentence, proof_follows, end in zip(sentences, proofs_ahead(sentences), argument_ends(sentences), strict=True):
+        in_force = voice.follow(sentence, proof_follows)
+        watch.follow(sentence, declarer.read(sentence, in_force, end))
+        for place, stance in stances(sentence, in_force):
+            if stance in ("mistake", "denied"):
+                voice.cues[place].add(stance)
+            elif stance != "firm":
+                lapses[place] = end if stance == "passing" else sentence.formulas[-1].place
         if formulas := sentence.formulas:
             places = dict.fromkeys(phrase.place for phrase in sentence.phrases)
             cited = tuple(dict.fromkeys(label for place in places for label in labels[place]))
             references |= {phrase.place: cited for phrase in formulas}
-    until, introduced = last_places(blocks, sentences), dict(_introduced(sentences))
+    until, introduced = last_places(blocks, sentences), dict(introductions(sentences))
     notes = [_NOTHING] * len(blocks)
     for place in {*voice.cues, *voice.turns, *declarer.declarations} - {len(blocks)}:
         cues = cast(frozenset[Cue], frozenset(voice.cues[place]))
         turns, declarations = tuple(voice.turns[place]), tuple(declarer.declarations[place])
         cited, caveats = references.get(place, ()), watch.caveats.get(place, ())
-        notes[place] = Note(cues, cited, turns, declarations, caveats, until.get(place), introduced.get(place, ()))
+        notes[place] = Note(
+            cues, cited, turns, declarations, caveats, until.get(place), lapses.get(place), introduced.get(place, ())
+        )
     return notes
-
-
-def _introduced(sentences: Sequence[Sentence]) -> Iterator[tuple[int, tuple[tuple[Tokens, int], ...]]]:
-    starts, paragraph = {"section": 0}, -1
-    for sentence in sentences:
-        starts["sentence"] = sentence.place
-        if sentence.paragraph > paragraph and not sentence.listed:
-            starts["paragraph"], paragraph = sentence.place, sentence.paragraph
-        if sentence.heading and sentence.heading.kind in ("section", "frame"):
-            starts["section"] = sentence.place
-        if new := tuple((symbols, starts[reach]) for symbols, reach in introductions(sentence)):
-            yield sentence.formulas[0].place, new
 
 
 class _Declarer:
@@ -78,19 +76,19 @@ class _Declarer:
         self._last_display: Maths | None = None
         self._retractions = Retractions(self.declarations)
 
-    def read(self, sentence: Sentence, cues: Sequence[frozenset[str]]) -> list[Description]:
+    def read(self, sentence: Sentence, cues: Sequence[frozenset[str]], argument_end: int) -> list[Description]:
         """Declare what a sentence says, and give that back."""
         found = [*self._describer.describe(sentence.phrases), *_loose_talk(sentence), *_points(sentence)]
         said = list(_completed([*found, *self._names(sentence)]))
         self._retractions.follow(sentence, said)
         for description in said:
-            self._place(description, sentence, cues)
+            self._place(description, sentence, cues, argument_end)
         for phrase in sentence.formulas:
             if phrase.maths and phrase.maths.display:
                 self._last_display = phrase.maths
         return said
 
-    def _place(self, said: Description, sentence: Sentence, cues: Sequence[frozenset[str]]) -> None:
+    def _place(self, said: Description, sentence: Sentence, cues: Sequence[frozenset[str]], argument_end: int) -> None:
         phrases, in_force = sentence.phrases, cues[said.position]
         formulas = sentence.formulas
         start, until = formulas[0].place if formulas else phrases[said.position].place, None
@@ -105,11 +103,13 @@ class _Declarer:
                 only_if
                 or in_force & _IN_DOUBT
                 or sentence.says("question", "was wrong")
-                or _is_qualified(said, sentence)
+                or is_qualified(said, sentence)
             ):
                 said = said._replace(subjects=(), values=())
             elif "conditional" in in_force:
                 until = self._paragraph_ends[sentence.paragraph]
+            elif is_hearsay(phrases[: said.position]) or (is_of_one_case(sentence) and not in_force & _GIVING):
+                until = argument_end
             elif "consequence" in in_force:
                 # "Then P is symmetric:" announces what the next display shows, so it cannot serve to show it.
                 drawn_on = (phrase.place for phrase in later if phrase.means("consequence"))
@@ -132,28 +132,6 @@ class _Declarer:
                 names = [name for other in listed if other.maths for name in split_at_commas(other.maths.tokens)]
                 if matrices and len(names) == len(matrices):
                     yield Description("names", "", position, tuple(names), tuple(matrices))
-
-
-def _is_qualified(said: Description, sentence: Sentence) -> bool:
-    """Whether a trait is said with a proviso: "weakly positive", "a folded normal", "independent given the class"."""
-    phrases, position = sentence.phrases, said.position
-    before, after = phrases[position - 1] if position else phrases[0], phrases[position + 1 :]
-    if not before.meanings and before.text.endswith(_ADVERB_ENDINGS):
-        return True
-    if said.trait not in (*_UNTIED, "mean", "variance", "law"):
-        return False
-    if said.trait in (*_UNTIED, "law") and _is_unknown_qualifier(before):
-        return True
-    is_limited = any_means(after, "but") and any_means(after, "opposite")
-    if said.trait in _UNTIED and not said.negated and (is_limited or sentence.says("dependent draws")):
-        return True
-    conditions = (symbol for word, symbol in pairwise(phrases) if word.means("given") and symbol.maths)
-    in_words = (words for word, words in pairwise(after) if word.means("given") and not words.maths)
-    return any(not condition.is_statement for condition in conditions) or next(in_words, None) is not None
-
-
-def _is_unknown_qualifier(word: Phrase) -> bool:
-    return word.means("mean") or (not word.meanings and word.text.isalpha() and not is_cjk(word.text))
 
 
 def _loose_talk(sentence: Sentence) -> Iterator[Description]:

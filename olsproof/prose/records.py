@@ -32,14 +32,13 @@ Cue = Literal[
     "reason",  # the words justify it: since, because, using
     "no solution",
     "all reals",  # claimed for numbers of either sign
-    "mention",  # inline, with no word that assumes or defines it
-    "denied",  # inline, and negated, doubted or taken back
+    "denied",  # negated, doubted or taken back
     "scaled",  # its sentence speaks of percentages, thousands or the like
 ]
 
-# "any" is a weak "general", and "case" starts the next case of a distinction. "shift" is a sentence that opens
-# with another frame, such as "for the controls", and "scene" a section that states what the others rely on.
-Turn = Literal["example", "general", "any", "case", "shift", "scene", "theorem", "proof", "end of proof"]
+# "any" is a weak "general", and "case" starts the next case of a distinction.
+# "scene" is a section that states what the others rely on.
+Turn = Literal["example", "general", "any", "case", "scene", "theorem", "proof", "end of proof"]
 
 Trait = Literal[
     # Shapes. `values` has the size, such as `n \times p`, if the sentence gives one.
@@ -155,4 +154,5 @@ class Note(NamedTuple):
     declarations: tuple[Declaration, ...] = ()
     caveats: tuple[Caveat, ...] = ()  # those that bar a proof come first
     until: int | None = None  # the last block of its container, such as a remark or a footnote
+    lapses: int | None = None  # the last block that it serves, if it is only stated in passing
     introduced: tuple[tuple[Tokens, int], ...] = ()  # symbols, and the block from which each has a new meaning

@@ -52,6 +52,10 @@ class Phrase(NamedTuple):
     def is_statement(self) -> bool:
         return self.maths is not None and any(statement.signs for statement in self.maths.statements)
 
+    @property
+    def is_name(self) -> bool:
+        return self.maths is not None and not self.maths.display and not self.is_statement
+
 
 def any_means(phrases: Sequence[Phrase], *meanings: str) -> bool:
     return any(phrase.means(*meanings) for phrase in phrases)

@@ -1,25 +1,41 @@
-"""Whether a sentence asserts an inline formula, only mentions it, or denies it, and which symbols it introduces."""
+"""How firmly a sentence holds each of its formulas. Only a form that is known to assert one makes it last."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
+from typing import Literal
 
 from olsproof.prose.lexicon import is_cjk
 from olsproof.prose.sentences import Phrase, Sentence, any_means
-from olsproof.read.tokens import Tokens
 
-_ASSERTING = frozenset(
-    ("definition", "assumption", "consequence", "claim", "reason", "equation", "substitution", "update")
-)
+# A "mention" serves its own sentence, and what is said in "passing" also the conclusions that are drawn at once.
+Stance = Literal["mistake", "denied", "mention", "passing", "firm"]
+
+_GIVING = frozenset(("definition", "assumption", "conditional"))
+_ARGUING = frozenset(("consequence", "claim", "reason", "equation", "set to zero", "substitution", "update"))
+_APPOSING = ("with", "is", "are", "that", "bracket")
 _NEW_CLAUSE = ("comma", "and", "with", "where", "consequence", "bracket", "formula")
-_NOUNS = ("scalar", "vector", "matrix", "square", "random")
 _LIST = ("formula", "comma", "and")
-_LONGEST_DISOWNING = 6
+_BEFORE_OWN_VERB = (
+    "speaker",
+    "formula",
+    "comma",
+    "and",
+    "stop",
+    "is",
+    "are",
+    "the",
+    "auxiliary",
+    "same",
+    "now",
+    "temporary",
+)
+_LONGEST_DISOWNING = 6  # phrases
 
 
-def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[tuple[int, str]]:
-    """The cue "mistake", "denied" or "mention", by the place of each statement that the sentence does not assert."""
+def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[tuple[int, Stance]]:
+    """The stance on each statement, by its place."""
     phrases = sentence.phrases
     is_table_of_errors = sentence.says("wrong") and any(
         word.means("wrong") and rule.text in "|&" for word, rule in pairwise(phrases)
@@ -27,24 +43,79 @@ def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[
     for position, phrase in enumerate(phrases):
         if not (phrase.maths and phrase.is_statement):
             continue
-        before, after = phrases[:position], phrases[position + 1 :]
+        before, after, cues = phrases[:position], phrases[position + 1 :], in_force[position]
         if is_table_of_errors or (sentence.says("reported") and any_means(before, "reported")):
             yield phrase.place, "mistake"
+        elif _is_denied(sentence, position, cues):
+            yield phrase.place, "denied"
         elif not phrase.maths.display:
-            is_mention = _is_mention(before, after, in_force[position])
-            if _is_negated(before) or _is_taken_back(after, is_mention):
-                yield phrase.place, "denied"
-            elif is_mention:
-                yield phrase.place, "mention"
+            stance = _by_form(sentence, before, after, cues)
+            is_set = not cues.isdisjoint(_GIVING) and _ends_cleanly(after)
+            yield phrase.place, "passing" if stance == "firm" and _is_value(phrase) and not is_set else stance
 
 
-def _is_mention(before: Sequence[Phrase], after: Sequence[Phrase], cues: frozenset[str]) -> bool:
-    if any_means(after[:1], "consequence") and not any(phrase.is_statement for phrase in after):
-        return True  # "setting $a = 0$ gives the usual rule"
+def _by_form(sentence: Sentence, before: Sequence[Phrase], after: Sequence[Phrase], cues: frozenset[str]) -> Stance:
+    weak: Stance = "passing" if _ends_cleanly(after) else "mention"
     lead = next((phrase for phrase in reversed(before) if not phrase.means(*_LIST)), None)
-    if lead is None or lead.means("with") or lead.text in ":：":
-        return False
-    return cues.isdisjoint(_ASSERTING) or (lead is before[-1] and lead.means("frame"))
+    if lead is None or lead.text in ":：":
+        return "firm"
+    if is_hearsay(before):
+        return "mention" if _is_in_brackets(before) else weak
+    if lead is before[-1] and lead.means("frame") and not lead.means("with"):
+        return "mention"  # "it is the usual rule for $a = 0$"
+    if any_means(after[:1], "consequence") and not any(phrase.is_statement for phrase in after):
+        return "mention"  # "setting $a = 0$ gives the usual rule"
+    if lead.means("assumption noun"):
+        return "firm" if _ends_cleanly(after) else "mention"
+    if not cues.isdisjoint(_GIVING):
+        return "passing" if "conditional" in cues else "firm"
+    if cues.isdisjoint(_ARGUING) and not (lead.means(*_APPOSING) or before[-1].means("comma", "and")):
+        return weak if is_cjk(lead.text) else "mention"  # there a noun stands right before its formula
+    return weak if is_of_one_case(sentence) else "firm"
+
+
+def is_hearsay(before: Sequence[Phrase]) -> bool:
+    """Whether the last "assume" is another's, or is in the past: "some authors take", "we assumed"."""
+    for word, verb in reversed(list(pairwise(before))):
+        if verb.means("supposing"):
+            return not word.means(*(("is", "are") if verb.means("past") else _BEFORE_OWN_VERB))
+    return False
+
+
+def is_of_one_case(sentence: Sentence) -> bool:
+    """As in "For a fair die, ..." and "A fair die has ..."."""
+    return bool(frame_of(sentence)) or sentence.phrases[0].means("a")
+
+
+def _is_value(phrase: Phrase) -> bool:
+    sides = phrase.maths.statements[0].sides if phrase.maths else ()
+    return len(sides[-1]) == 1 and sides[-1][0].kind == "number" and all(token.text not in "([" for token in sides[0])
+
+
+def _ends_cleanly(after: Sequence[Phrase]) -> bool:
+    """Whether no more is said of a formula, other than to draw another from it."""
+    is_list = all(phrase.means(*_LIST, "bracket", "same", "frame") or phrase.text in ".。" for phrase in after)
+    return is_list or any(phrase.is_statement for phrase in after)
+
+
+def _is_in_brackets(before: Sequence[Phrase]) -> bool:
+    return sum((phrase.text in "(（") - (phrase.text in ")）") for phrase in before) > 0
+
+
+def _is_denied(sentence: Sentence, position: int, cues: frozenset[str]) -> bool:
+    before, (phrase, *after) = sentence.phrases[:position], sentence.phrases[position:]
+    if "conditional" in cues and any_means(before, "called"):
+        return True  # "a matrix is called symmetric if"
+    if phrase.maths and any(token.text == r"\sim" for token in phrase.maths.tokens):
+        triples = zip(before, before[1:], before[2:], strict=False)
+        if "approximation" in cues or any(
+            word.means("given") and name.is_name and end.means("comma") for word, name, end in triples
+        ):
+            return True  # "given $Z$, $X \sim …$"
+    if phrase.maths and phrase.maths.display:
+        return (any_means(before[-1:], "that", "supposing") or any_means(before[-2:], "not")) and _is_negated(before)
+    is_asked = sentence.says("question") and cues.isdisjoint(_GIVING)
+    return is_asked or _is_negated(before) or _is_taken_back(after, cues)
 
 
 def _is_negated(before: Sequence[Phrase]) -> bool:
@@ -52,19 +123,20 @@ def _is_negated(before: Sequence[Phrase]) -> bool:
     in_clause = True
     for position in reversed(range(len(before))):
         phrase = before[position]
-        if phrase.means("doubt") or (in_clause and phrase.means("not")):
+        if phrase.means("doubt") or (in_clause and phrase.means("not", "retraction")):
             return True
         if phrase.text in ":：;；" or (phrase.means("comma") and position and before[position - 1].maths):
             return False
-        in_clause &= not phrase.means(*_NEW_CLAUSE)
+        opens_object = position + 1 < len(before) and before[position + 1].means("that")  # German sets a comma there
+        in_clause &= opens_object or not phrase.means(*_NEW_CLAUSE)
     return False
 
 
-def _is_taken_back(after: Sequence[Phrase], is_mention: bool) -> bool:
+def _is_taken_back(after: Sequence[Phrase], cues: frozenset[str]) -> bool:
     """As in "$a = b$ is not assumed" and "$a = b$, but only in theory"."""
     words = [phrase for phrase in after[:4] if not phrase.means("comma")]
     if words and words[0].means("but"):
-        return is_mention or any_means(after, "not", "violated")
+        return cues.isdisjoint(_GIVING | _ARGUING) or any_means(after, "violated")
     predicate = list(takewhile(lambda phrase: phrase.means("is", "it", "auxiliary", "not", "violated"), words))
     is_of_formula = bool(after) and not after[0].means("comma")
     return any_means(predicate, "violated") or (is_of_formula and any_means(predicate, "not"))
@@ -72,11 +144,11 @@ def _is_taken_back(after: Sequence[Phrase], is_mention: bool) -> bool:
 
 def disowns(sentence: Sentence) -> bool:
     """Whether a sentence only denies the one before it: "We do not.", "In practice this is violated."."""
-    words = [phrase for phrase in sentence.phrases if not phrase.means("stop", "comma")]
-    if sentence.formulas or sentence.says("conditional", "question") or not words:
+    if not sentence.says("not", "violated") or sentence.formulas or sentence.says("conditional", "question", "or"):
         return False
-    is_elliptic = len(words) <= _LONGEST_DISOWNING and words[-1].means("not")
-    return is_elliptic or (sentence.says("violated") and not sentence.says("not"))
+    words = [phrase for phrase in sentence.phrases if not phrase.means("stop", "comma")]
+    is_elliptic = len(words) <= _LONGEST_DISOWNING and any_means(words[-1:], "not")
+    return is_elliptic or not sentence.says("not")
 
 
 def frame_of(sentence: Sentence) -> str:
@@ -84,38 +156,4 @@ def frame_of(sentence: Sentence) -> str:
     if sentence.heading or len(sentence.phrases) < 2 or not sentence.phrases[0].means("frame"):
         return ""
     first, second = sentence.phrases[:2]
-    return "" if second.means("it", "same") else first.text
-
-
-def introductions(sentence: Sentence) -> Iterator[tuple[Tokens, str]]:
-    """The symbols that are said to be something, and how far back their old meanings must lie to be other ones."""
-    phrases = sentence.phrases
-    for position, phrase in enumerate(phrases):
-        if not _is_name(phrase) or (position > 1 and _is_name(phrases[position - 2]) and _joins(phrases[position - 1])):
-            continue
-        listed = list(takewhile(lambda other: _is_name(other) or _joins(other), phrases[position:]))
-        end = position + len(listed)
-        reach = _reach(phrases[max(position - 3, 0) : position], phrases[end : end + 4], sentence)
-        yield from ((name.maths.tokens, reach) for name in listed if name.maths and reach)
-
-
-def _reach(before: Sequence[Phrase], after: Sequence[Phrase], sentence: Sentence) -> str:
-    if any_means(before[-1:], *_NOUNS):
-        described = list(takewhile(lambda phrase: phrase.meanings and not phrase.means("same"), reversed(before)))
-        return "sentence" if any_means(described, "arbitrary") and not any_means(before, "of") else ""
-    if sentence.says("instead") and before and before[-1].means("frame"):
-        return "sentence"
-    if len(after) < 2 or not after[0].means("is", "are") or any_means(after, "same") or any_means(before[-1:], "of"):
-        return ""
-    is_noun = after[1].means("a", "article", *_NOUNS) or (not after[1].meanings and is_cjk(after[1].text))
-    if not is_noun or (before and before[-1].text == "where"):
-        return ""
-    return "paragraph" if before and before[-1].meanings >= {"definition", "assumption"} else "section"
-
-
-def _is_name(phrase: Phrase) -> bool:
-    return phrase.maths is not None and not phrase.maths.display and not phrase.is_statement
-
-
-def _joins(phrase: Phrase) -> bool:
-    return phrase.means("comma", "and")
+    return "" if second.means("it", "same", "noun") else first.text

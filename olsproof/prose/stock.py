@@ -22,6 +22,7 @@ from olsproof.terms import (
     Call,
     Covariance,
     Definition,
+    Distributed,
     Expect,
     Fact,
     Identity,
@@ -79,14 +80,14 @@ def stock_conditions(claim: Relation, given: Sequence[Fact], declarations: Seque
 def _may_explain(stock: Stock, claim: Relation, given: Sequence[Fact]) -> bool:
     """Whether the claim may hold under the condition, with nothing on its right side that the condition makes zero."""
     facts = (*given, *stock.facts)
-    sample = Probe(claim, facts)
+    sample = Probe(claim, facts, patient=False)
     if sample.holds(claim) is False or (claim.operator in _INEQUALITIES and trial(claim, facts).status == "failed"):
         return False
     parts = [
         part for part in subterms(claim.right) if _can_vanish(part) and free_variables(part) <= free_variables(claim)
     ]
     vanishing = [part for part in parts if _is_zero(sample.value(part))]
-    return not vanishing or all(map(_is_zero, map(Probe(claim, given).value, vanishing)))
+    return not vanishing or all(map(_is_zero, map(Probe(claim, given, patient=False).value, vanishing)))
 
 
 def _can_vanish(term: Term) -> bool:
@@ -101,7 +102,7 @@ def _is_zero(value: Term | None) -> bool:
 
 class _Step:
     def __init__(self, claim: Relation, given: Sequence[Fact], declarations: Sequence[Declaration]) -> None:
-        self.claim, self._declarations = claim, declarations
+        self.claim, self._given, self._declarations = claim, given, declarations
         self._definitions = definitions_by_symbol(given)
         self._definite = {fact.subject for fact in given if isinstance(fact, Property) and "definite" in fact.name}
         reached = reachable_symbols(claim, self._definitions)
@@ -111,6 +112,9 @@ class _Step:
         variables = [term for term in self.terms if isinstance(term, Var) and term.sort == "real"]
         self.variables = list({family(variable): variable for variable in variables}.values())
         self.undefined = [variable for variable in self.variables if symbol_of(variable) not in self._definitions]
+
+    def has_law(self, variable: Var) -> bool:
+        return any(isinstance(fact, Distributed) and family(fact.subject) == family(variable) for fact in self._given)
 
     def denies(self, trait: Trait, variable: Var) -> bool:
         return any(said.negated and said.trait == trait and _names(said, variable) for said in self._declarations)
@@ -155,7 +159,7 @@ def _randomness(step: _Step) -> Iterator[Stock]:
         independence.append(Independent(tuple((variable,) for variable in free)))
     if independence:
         yield Stock("the random variables are independent", tuple(independence))
-    centred = [variable for variable in random if Expect(variable) not in step.on_right]
+    centred = [variable for variable in random if Expect(variable) not in step.on_right and not step.has_law(variable)]
     for variable in centred[:3]:
         yield Stock(
             f"{text(variable)} has mean zero", (Relation("=", Expect(variable), ZERO, _each(variable)), *independence)

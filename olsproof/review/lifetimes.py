@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from heapq import heappop, heappush
 
-from olsproof.prose import Turn
+from olsproof.prose import Note, Turn
 from olsproof.review.ledger import Entry, Ledger
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
@@ -19,7 +19,7 @@ class Lifetimes:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._place = 0
-        self._until: int | None = None  # the last block of the current container
+        self._note = Note()
         self._level = _OUTSIDE  # of the last section heading
         self._sets_scene = False  # whether that heading is "Assumptions" or the like
         self._setting = ""  # "example" or "theorem" while inside one
@@ -28,13 +28,12 @@ class Lifetimes:
         self._values: dict[Entry, int] = {}  # with the level of their section
         self._supposed: dict[Entry, int] = {}  # likewise
         self._conditional: list[Entry] = []
-        self._mentioned: list[Entry] = []
-        self._passing: set[Entry] = set()  # values that nothing says are meant to stay
+        self._passing: dict[Entry, int] = {}  # values, with the last block that they were meant for
         self._local: list[Entry] = []  # the premises of the current example or theorem
 
-    def enter(self, place: int, until: int | None) -> None:
+    def enter(self, place: int, note: Note) -> None:
         """Go on to a block, and end what was stated in the containers that lie behind."""
-        self._place, self._until = place, until
+        self._place, self._note = place, note
         while self._contained and self._contained[0][0] < place:
             self._ledger.retire([heappop(self._contained)[2]])
 
@@ -44,13 +43,14 @@ class Lifetimes:
         if entry.kind == "value":
             self._values[entry] = self._level
         is_name = _is_name(entry, cues)
-        until = self._place if "denied" in cues else self._until
+        until = self._place if "denied" in cues else self._note.until
         if until is not None and not is_name:
             self.limit(entry, until)
-        if "mention" in cues and entry.kind == "value":
-            self._passing.add(entry)
-        elif "mention" in cues and entry.kind != "declaration" and not is_name:
-            self._mentioned.append(entry)
+        if (lapses := self._note.lapses) is not None and not is_name:
+            if entry.kind == "value":
+                self._passing[entry] = lapses
+            elif entry.kind != "declaration" and not derivatives_in(entry.fact):
+                self.limit(entry, lapses)
         is_special = "special case" in cues and entry.kind == "premise" and self._setting != "theorem"
         if ("conditional" in cues or is_special) and not derivatives_in(entry.fact):
             self._conditional.append(entry)
@@ -73,7 +73,6 @@ class Lifetimes:
         ledger.retire(entry for entry, stated in self._values.items() if level <= stated or stated == _OUTSIDE)
         self._values = {entry: stated for entry, stated in self._values.items() if entry.live}
         self._end(self._conditional)
-        self._end(self._mentioned)
         # What a section assumes and makes use of is for its own case. What it only states is for those to come.
         left = [entry for entry, stated in self._supposed.items() if level <= stated]
         ledger.retire(entry for entry in left if entry.used)
@@ -87,10 +86,6 @@ class Lifetimes:
         if turn in ("example", "general", "any", "case", "theorem"):
             self._end(self._values)
             self._end(self._conditional)
-        elif turn == "shift":
-            self._ledger.retire(entry for entry in self._conditional if entry.kind != "definition")
-        if turn not in ("scene", "proof"):
-            self._end(self._mentioned)
         if turn == "general":
             self._end(self._supposed)
         self._sets_scene |= turn == "scene"
@@ -110,8 +105,9 @@ class Lifetimes:
         heads = [head for head in ledger.reach(claim) if is_quantity(head)] if self._passing else []
         if all(map(ledger.meaning_of, heads)):
             return []
-        values = (entry for head in heads for entry in ledger.definitions_of(head) if entry in self._passing)
-        return [entry for entry in values if isinstance(entry.fact, Definition) and entry.fact.body in (ZERO, ONE)]
+        values = (entry for head in heads for entry in ledger.definitions_of(head))
+        lapsed = (entry for entry in values if self._passing.get(entry, self._place) < self._place)
+        return [entry for entry in lapsed if isinstance(entry.fact, Definition) and entry.fact.body in (ZERO, ONE)]
 
     def _leave(self, setting: str) -> None:
         self._end(self._local)

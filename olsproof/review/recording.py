@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from olsproof.findings import Span
 from olsproof.interpret import Context, Reading
@@ -87,6 +87,11 @@ class Recorder:
         for unknown in unknowns:
             self._ledger.retire(self._ledger.equations_on(unknown))
             self._end_values(unknown)
+
+    def forget_laws(self, variables: Sequence[Var]) -> None:
+        """They now have a law that is not known."""
+        laws = self._ledger.relations_on(variables, lambda entry: entry.live)
+        self._ledger.retire(law for law in laws if isinstance(law.fact, Distributed) and law.fact.subject in variables)
 
     def _end_values(self, head: Head) -> None:
         self._ledger.retire(entry for entry in self._ledger.definitions_of(head) if entry.kind == "value")

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from olsproof.review.ledger import Entry, Ledger
 from olsproof.review.mentions import heads_in, is_operation
 from olsproof.terms import (
     ZERO,
+    Add,
     Covariance,
     Definition,
     Distributed,
@@ -14,6 +17,7 @@ from olsproof.terms import (
     Independent,
     Num,
     Relation,
+    Sum,
     Term,
     Var,
     substitute,
@@ -65,7 +69,9 @@ def _has_other_value(old: Fact, new: Relation) -> bool:
     moment = new.left
     if isinstance(old, Independent):
         is_tied = new.operator in ("=", "≠") and (new.right == ZERO) == (new.operator == "≠")
-        return is_tied and isinstance(moment, Covariance) and _is_value(new.right) and _parts(old, moment)
+        covariances = (term for term in subterms(moment) if isinstance(term, Covariance))
+        is_moment = not isinstance(moment, Add) and _is_value(new.right)
+        return is_tied and is_moment and any(_parts(old, covariance) for covariance in covariances)
     if new.operator != "=":
         return False
     if isinstance(old, Distributed):
@@ -105,6 +111,9 @@ def _is_value(term: Term) -> bool:
 
 def _indexed_like(old: Relation, new: Relation) -> Relation:
     """What is said of each uᵢ is said of each uⱼ."""
+    if isinstance(old.left, Sum) and isinstance(new.left, Sum):
+        body = substitute(old.left.body, {old.left.variable: new.left.variable})
+        old = replace(old, left=replace(old.left, variable=new.left.variable, body=body))
     if len(old.each) != len(new.each) or old.each == new.each:
         return old
     names: dict[Var, Term] = {own.variable: other.variable for own, other in zip(old.each, new.each, strict=True)}

@@ -19,7 +19,7 @@ from olsproof.review.order import reading_order
 from olsproof.review.passages import Stop
 from olsproof.review.recording import Recorder
 from olsproof.review.stationary import Stationary
-from olsproof.review.steps import ON_PURPOSE, Line, Passage, Step, lines_of
+from olsproof.review.steps import DERIVED, ON_PURPOSE, Line, Passage, Step, lines_of
 from olsproof.terms import Distributed, Sample
 
 INTERNAL_ERROR = "internal-error"
@@ -61,7 +61,7 @@ class Walk:
         self._ledger.trail.introduce(stop.described)
         with self._guarded(block):
             self._take_turns(stop)
-            self._lifetimes.enter(stop.place, note.until)
+            self._lifetimes.enter(stop.place, note)
             for symbols, since in note.introduced:
                 with suppress(Unreadable):
                     self._lifetimes.introduce(stop.context.symbols(symbols), since)
@@ -116,7 +116,11 @@ class Walk:
         for link, sign in enumerate(statement.signs):
             if sign.operator == "∼" and not line.cues & (ON_PURPOSE | {"claim", "hypothesis"}):
                 with suppress(Unreadable):
-                    for fact in line.passage.context.law(statement.sides[0], statement.sides[link + 1]):
+                    context = line.passage.context
+                    facts = context.law(statement.sides[0], statement.sides[link + 1])
+                    if not facts and not line.cues & DERIVED:
+                        self._recorder.forget_laws(context.symbols(statement.sides[0]))
+                    for fact in facts:
                         self._recorder.declare(fact, statement.span, line.cues)
                         if isinstance(fact, Distributed) and fact.subject.indices and _says_independent(sign):
                             sample = Sample((fact.subject,), identical=False)

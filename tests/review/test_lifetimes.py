@@ -31,6 +31,13 @@ OUT_OF_FORCE = {
     "taken back in its sentence": f"The restriction {ZERO_MEAN} is not imposed. So" + ITS_USE,
     "taken back by the next sentence": f"Others assume {ZERO_MEAN}. We don't. So" + ITS_USE,
     "mentioned, then another frame": f"A calibrated sensor shows {ZERO_MEAN}. For a worn one we get" + ITS_USE,
+    "in passing, and used later": f"A calibrated sensor has {ZERO_MEAN}. Ours is old. We get" + ITS_USE,
+    "the object of an unknown verb": f"The vendor promises {ZERO_MEAN}. We get" + ITS_USE,
+    "assumed by others": f"Most manuals assume {ZERO_MEAN}, to keep things short. We get" + ITS_USE,
+    "asked": f"Does {ZERO_MEAN} hold? We get" + ITS_USE,
+    "for the moment": f"Assume for now that {ZERO_MEAN}.\n\nNext comes the worn sensor. We get" + ITS_USE,
+    "an unknown law": "Let $V \\sim \\mathrm{Poisson}(m)$. Or let $V \\sim \\mathrm{Zipf}(s)$. Then" + LAW_USED,
+    "a property with a proviso": "Here $U$ and $V$ are independent only at night. Then" + INDEPENDENCE_USED,
     "half a contrast": f"In summer we assume {ZERO_MEAN}. In winter we get" + ITS_USE,
     "a zero in passing": "The older method is the choice $k = 0$. The new one computes" + ZERO_USED,
     "remark": f"**Remark.** Suppose {ZERO_MEAN}. All is then simple.\n\nWe have" + ITS_USE,
@@ -49,7 +56,8 @@ OUT_OF_FORCE = {
 }
 IN_FORCE = {
     "assumed": f"Assume {ZERO_MEAN}. For the total we get" + ITS_USE,
-    "mentioned": f"A calibrated sensor shows {ZERO_MEAN}. We get" + ITS_USE,
+    "in passing, and used at once": f"A calibrated sensor has {ZERO_MEAN}. We get" + ITS_USE,
+    "in apposition": f"The noise is centred, {ZERO_MEAN}. It is small. For the total we get" + ITS_USE,
     "a negation in another clause": f"There is no bias, so {ZERO_MEAN}. Then" + ITS_USE,
     "a bound that agrees": rf"Assume {ZERO_MEAN} and $E[V] \le 1$. Then" + ITS_USE,
     "a zero that is set": "Let $k = 0$. Then" + ZERO_USED,
