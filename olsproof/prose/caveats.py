@@ -170,11 +170,10 @@ def _notations_in(sentence: Sentence) -> Iterator[str]:
         yield "parameters"
     if sentence.says("base") and _names_other_base(sentence):
         yield "other base"
-    for phrase in sentence.phrases:
-        if phrase.maths and _MODULUS.search(spelling(phrase.maths.tokens)):
-            yield "modular"
-        elif phrase.meanings:
-            yield from phrase.named("notation:")
+    for phrase in sentence.named("notation:"):
+        yield from phrase.named("notation:")
+    if any(phrase.maths and _MODULUS.search(spelling(phrase.maths.tokens)) for phrase in sentence.formulas):
+        yield "modular"
 
 
 def _names_other_base(sentence: Sentence) -> bool:

@@ -83,7 +83,10 @@ def _contrasts(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], 
         frame = frame_of(sentence)
         if frame in framed:
             yield framed.pop(frame), number
-        for word in {frame, *(phrase.text for phrase in sentence.phrases if phrase.means("regime"))} - {""}:
+        inner = (
+            [phrase.text for phrase in sentence.phrases if phrase.means("regime")] if sentence.says("regime") else []
+        )
+        for word in {frame, *inner} - {""}:
             framed.setdefault(word, []).append(sentence)
 
 

@@ -21,6 +21,7 @@ _OF_ONE_STATEMENT = frozenset(("equation", "set to zero", "update", "hypothesis"
 _OF_WHOLE_SENTENCE = frozenset(("reason", "no solution", "up to a constant", "quiz", "all reals", "scaled"))
 # A sentence with no statement of its own hands these to the formulas that follow it.
 _ANNOUNCING = CUES - {"conditional", "special case", "definition", "assumption", "no solution", "reason", "explanation"}
+_HEARD = CUES | {"formula", "aside", "correct"}
 _BOUNDS = ("<", ">", r"\le", r"\ge")
 _JOINING = ("and", "comma", "or", "formula")
 _HEADING_TURNS = {"theorem": "theorem", "proof": "proof", "example": "example", "exercise": "example"}
@@ -43,8 +44,10 @@ class Voice:
         self._end_passages(sentence, proof_follows)
         self._take_turns(sentence)
         in_force = self._cues_along(sentence)
-        said = sentence.meanings | {"reason"} if _argues_in_words(sentence.phrases) else sentence.meanings
-        if _speaks_of_all_reals(sentence.phrases):
+        said = sentence.meanings
+        if "consequence" in said and _argues_in_words(sentence.phrases):
+            said = said | {"reason"}
+        if sentence.says("arbitrary", "aside") and _speaks_of_all_reals(sentence.phrases):
             said = said | {"all reals"}
         if _speaks_of_a_scale(sentence):
             said = said | {"scaled"}
@@ -53,9 +56,10 @@ class Voice:
                 self.cues[phrase.place] |= cues | (said & _OF_WHOLE_SENTENCE)
         # "If this does not hold" passes no verdict.
         verdicts = (cues for phrase, cues in zip(sentence.phrases, in_force, strict=True) if phrase.means("was wrong"))
-        self._look_back(sentence, said - {"was wrong"} if all("conditional" in cues for cues in verdicts) else said)
-        states = any(phrase.is_statement for phrase in sentence.phrases)
-        self._announced = set() if states or not in_force else set(in_force[-1] & _ANNOUNCING) - self._passage
+        if "was wrong" in said and all("conditional" in cues for cues in verdicts):
+            said = said - {"was wrong"}
+        self._look_back(sentence, said)
+        self._announced = set() if sentence.states or not in_force else set(in_force[-1] & _ANNOUNCING) - self._passage
         if "quiz" in said and "quiz" not in self._passage:
             self._open("quiz", sentence)
         self._earlier.append(sentence)
@@ -101,7 +105,7 @@ class Voice:
         stated = after_display = False
         before_aside: set[str] | None = None
         for position, phrase in enumerate(phrases):
-            if in_force and not (phrase.meanings or after_display or "conditional" in cues):
+            if in_force and not (after_display or "conditional" in cues) and phrase.meanings.isdisjoint(_HEARD):
                 in_force.append(in_force[-1])
                 continue
             if "conditional" in cues and _ends_condition(phrases, position):
@@ -148,7 +152,7 @@ class Voice:
         if "was wrong" in said:
             verdict = next(phrase.place for phrase in sentence.phrases if phrase.means("was wrong"))
             before = [phrase for phrase in sentence.phrases if phrase.is_statement and phrase.place < verdict]
-            stating = [old for old in self._earlier[-2:] if any(phrase.is_statement for phrase in old.phrases)]
+            stating = [old for old in self._earlier[-2:] if old.states]
             self._mark(before or _formulas([*stating[-1:], sentence]), "mistake")
             if "correct" in said:
                 self._unmark_correction(sentence)
@@ -159,7 +163,7 @@ class Voice:
             self._passage.discard("contradiction")
         if disowns(sentence):
             self._mark(_formulas(previous), "denied")
-        if not any(phrase.is_statement for phrase in sentence.phrases):
+        if not sentence.states:
             for cue in sentence.meanings & {"reason", "no solution", "up to a constant"}:
                 self._mark(_formulas(previous), cue)
 
@@ -194,13 +198,15 @@ def _labels(sentence: Sentence) -> list[str]:
         return [_HEADING_TURNS[heading.kind]]
     if heading:
         return [label for phrase in phrases[:2] for label in phrase.named("label:")]
+    if not phrases[0].named("label:"):
+        return []
     after = next((phrase for phrase in phrases[1:] if not phrase.text[0].isdigit()), None)
     is_lead = after is None or after.text in ".。" or after.means("bracket") or after.text in ":："
     return list(phrases[0].named("label:")) if is_lead else []
 
 
 def _turns_of(sentence: Sentence) -> list[tuple[int, str]]:
-    said = [(phrase.place, turn) for phrase in sentence.phrases if phrase.meanings for turn in phrase.named("turn:")]
+    said = [(phrase.place, turn) for phrase in sentence.named("turn:") for turn in phrase.named("turn:")]
     # "And 0 otherwise" opens no case.
     turns = [(place, turn) for place, turn in said if turn != "case" or any_means(sentence.phrases[:2], "turn:case")]
     if sentence.heading and sentence.says("contrast", "scene"):

@@ -15,7 +15,7 @@ from typing import NamedTuple, get_args
 from olsproof.prose.lexicon import Meanings, is_cjk
 from olsproof.prose.mentions import dimension_of, is_symbol_list, symbols_of
 from olsproof.prose.records import SQUARE_TRAITS, Trait
-from olsproof.prose.sentences import Phrase
+from olsproof.prose.sentences import Phrase, Sentence
 from olsproof.read.formula import tokenize
 from olsproof.read.tokens import Tokens
 
@@ -44,6 +44,8 @@ _NOUNS = frozenset(
 )
 # What can follow "with" and still describe the subject, unlike "with positive determinant".
 _POSSESSIONS = frozenset(("full column rank", "full row rank", "orthonormal columns", "unit length", "law"))
+_TELLING = _DESCRIBING | _TAKING_A_VALUE | {"depends on", "dimensional"}
+_TIMES = ("by", "x", "×")
 _MOST_UNKNOWN_WORDS = 3
 
 
@@ -71,8 +73,19 @@ class Describer:
         self._governed = False  # a preposition came before, so the next symbol is no subject
         self._negated = False
         self._unknown_words = 0
+        self._skipped: Sentence | None = None
 
-    def describe(self, phrases: Sequence[Phrase]) -> list[Description]:
+    def describe(self, sentence: Sentence) -> list[Description]:
+        """Most sentences describe nothing. Such a one is read only if a pronoun in the next may point to it."""
+        skipped, self._skipped = self._skipped, None
+        if not _may_describe(sentence):
+            self._skipped = sentence
+            return []
+        if skipped and sentence.says("it"):
+            self._describe(skipped.phrases)
+        return self._describe(sentence.phrases)
+
+    def _describe(self, phrases: Sequence[Phrase]) -> list[Description]:
         self._phrases, self._found, self._governed = phrases, [], False
         self._antecedent, self._topic = self._topic, []
         self._forget()
@@ -181,7 +194,7 @@ class Describer:
             if self._means(position + 1, "dimensional"):
                 return [("size of", "", (phrase.maths.tokens,))]
             after = self._phrases[position + 1 : position + 3]
-            if len(after) == 2 and after[0].text in ("by", "x", "×") and after[1].maths:
+            if len(after) == 2 and after[0].text in _TIMES and after[1].maths:
                 return [("matrix", "", (phrase.maths.tokens, after[1].maths.tokens))] * (not after[1].is_statement)
             return []
         return _traits_of(phrase.meanings)
@@ -306,6 +319,13 @@ class Describer:
             self._attach([Description(kind, "", position) for kind, _, _ in self._traits_at(position)], group)
         self._link = self._link if taking in (*_PAIRED, "sized", "rank") else "with"
         return end
+
+
+def _may_describe(sentence: Sentence) -> bool:
+    if any(meaning.partition(":")[0] in _TELLING for meaning in sentence.meanings):
+        return True
+    sizes = (phrase.maths for phrase in sentence.formulas if phrase.maths and phrase.is_name)
+    return any(map(dimension_of, sizes)) or any(phrase.text in _TIMES for phrase in sentence.phrases)
 
 
 @cache

@@ -78,7 +78,7 @@ def lexicon_for(words: Sequence[str]) -> Lexicon:
 
 
 def is_cjk(text: str) -> bool:
-    return not text.isascii() and any(first <= text[0] <= last for first, last in _SCRIPTS.values())
+    return "\u3041" <= text <= "\u9fff" or "\uac00" <= text <= "\ud7a3"
 
 
 _lexicon = cache(Lexicon)

@@ -78,7 +78,7 @@ class _Declarer:
 
     def read(self, sentence: Sentence, cues: Sequence[frozenset[str]], argument_end: int) -> list[Description]:
         """Declare what a sentence says, and give that back."""
-        found = [*self._describer.describe(sentence.phrases), *_loose_talk(sentence), *_points(sentence)]
+        found = [*self._describer.describe(sentence), *_loose_talk(sentence), *_points(sentence)]
         said = list(_completed([*found, *self._names(sentence)]))
         self._retractions.follow(sentence, said)
         for description in said:
@@ -138,7 +138,7 @@ def _loose_talk(sentence: Sentence) -> Iterator[Description]:
     for position, phrase in enumerate(sentence.phrases):
         if phrase.maths and len(phrase.maths.tokens) == 2 and spelling(phrase.maths.tokens) == r"\pm1":
             yield Description("signs", "", position)
-        for trait, name in _loose_traits(phrase.meanings):
+        for trait, name in _loose_traits(phrase.meanings) if phrase.meanings else ():
             yield Description(trait, name, position)
 
 

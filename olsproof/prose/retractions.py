@@ -43,7 +43,7 @@ class Retractions:
     def follow(self, sentence: Sentence, descriptions: Sequence[Description]) -> None:
         """Take back what a sentence denies, before its own declarations are made."""
         is_aside = sentence.says("conditional") and not sentence.says("question")
-        if not self._standing or (is_aside and not any(phrase.is_statement for phrase in sentence.phrases)):
+        if not self._standing or (is_aside and not sentence.states):
             return
         denials = [said for said in descriptions if _denies(said, sentence)]
         dropped = self._standing[-1][0] if sentence.says("retraction") else None

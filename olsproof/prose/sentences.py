@@ -33,13 +33,15 @@ def _named(meanings: Meanings, prefix: str) -> tuple[str, ...]:
     return tuple(sorted(meaning[len(prefix) :] for meaning in meanings if meaning.startswith(prefix)))
 
 
-class Phrase(NamedTuple):
-    """Some words or one formula, from the block numbered `place`."""
+class Phrase:
+    """Some words or one formula, from the block numbered `place`. A name is an inline formula that states nothing."""
 
-    meanings: Meanings
-    text: str
-    place: int
-    maths: Maths | None = None
+    __slots__ = ("is_name", "is_statement", "maths", "meanings", "place", "text")
+
+    def __init__(self, meanings: Meanings, text: str, place: int, maths: Maths | None = None) -> None:
+        self.meanings, self.text, self.place, self.maths = meanings, text, place, maths
+        self.is_statement = maths is not None and any(statement.signs for statement in maths.statements)
+        self.is_name = maths is not None and not (maths.display or self.is_statement)
 
     def means(self, *meanings: str) -> bool:
         return not self.meanings.isdisjoint(meanings)
@@ -48,17 +50,12 @@ class Phrase(NamedTuple):
         """What follows `prefix` in its meanings: "normal", for `law:normal`."""
         return _named(self.meanings, prefix)
 
-    @property
-    def is_statement(self) -> bool:
-        return self.maths is not None and any(statement.signs for statement in self.maths.statements)
-
-    @property
-    def is_name(self) -> bool:
-        return self.maths is not None and not self.maths.display and not self.is_statement
-
 
 def any_means(phrases: Sequence[Phrase], *meanings: str) -> bool:
-    return any(phrase.means(*meanings) for phrase in phrases)
+    for phrase in phrases:  # noqa: SIM110, as a generator takes three times as long
+        if not phrase.meanings.isdisjoint(meanings):
+            return True
+    return False
 
 
 class Sentence(NamedTuple):
@@ -68,19 +65,25 @@ class Sentence(NamedTuple):
     place: int  # of its first block
     paragraph: int
     meanings: Meanings  # those of all its phrases
+    formulas: list[Phrase]
     listed: bool = False  # it stands in a list item
     heading: Heading | None = None
 
     def says(self, *meanings: str) -> bool:
         return not self.meanings.isdisjoint(meanings)
 
+    def named(self, prefix: str) -> list[Phrase]:
+        """The phrases that have a meaning with a prefix."""
+        is_there = any(meaning.startswith(prefix) for meaning in self.meanings)
+        return [phrase for phrase in self.phrases if phrase.named(prefix)] if is_there else []
+
     @property
-    def formulas(self) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.maths]
+    def states(self) -> bool:
+        return any(phrase.is_statement for phrase in self.formulas)
 
     @property
     def statements(self) -> list[Statement]:
-        return [statement for phrase in self.phrases if phrase.maths for statement in phrase.maths.statements]
+        return [statement for phrase in self.formulas if phrase.maths for statement in phrase.maths.statements]
 
 
 def split_sentences(blocks: Sequence[Block]) -> tuple[list[Sentence], Sequence[str]]:
@@ -144,23 +147,25 @@ class _Splitter:
         for position, word in enumerate(words):
             if word[0] == "\n":
                 self._after_blank_line = True
-                continue
-            if word == _ITEM:
+            elif word == _ITEM:
                 self._new_paragraph(listed=True)
-                continue
-            if self._after_display or self._after_blank_line or word[0].isupper():
-                self._start_afresh_before(words, position)
-            ends = word in _FULL_STOPS and not (self._words and self._words[-1] in _SHORT_FORMS)
-            self._add(word.lower(), place)
-            if ends:
-                self.close()
+            else:
+                if self._after_display or self._after_blank_line:
+                    self._start_afresh_before(words, position)
+                elif self._words and self._words[-1] == "i.i.d." and word[0].isupper():
+                    self.close()
+                ends = word in _FULL_STOPS and not (self._words and self._words[-1] in _SHORT_FORMS)
+                self._add(word.lower(), place)
+                if ends:
+                    self.close()
 
     def close(self, heading: Heading | None = None, place: int | None = None) -> None:
         if self._words or heading:
             start = self._places[0] if place is None else place
             phrases = self._phrases()
             meanings = frozenset[str]().union(*[phrase.meanings for phrase in phrases])
-            self.sentences.append(Sentence(phrases, start, self._paragraph, meanings, self._listed, heading))
+            formulas = [phrase for phrase in phrases if phrase.maths]
+            self.sentences.append(Sentence(phrases, start, self._paragraph, meanings, formulas, self._listed, heading))
         self._words, self._places = [], []
 
     def _start_afresh_before(self, words: list[str], position: int) -> None:
@@ -172,10 +177,8 @@ class _Splitter:
                 carries_on = not self._lexicon.match(words, position)[1].isdisjoint(_CONTINUING)
             if not carries_on:
                 self._new_paragraph() if self._after_blank_line else self.close()
-        elif self._after_blank_line:
+        else:
             self._new_paragraph()
-        elif word[0].isupper() and self._words[-1:] == ["i.i.d."]:
-            self.close()
 
     def _new_paragraph(self, listed: bool = False) -> None:
         self.close()
@@ -196,31 +199,24 @@ class _Splitter:
 
     def _phrases(self) -> tuple[Phrase, ...]:
         phrases: list[Phrase] = []
-        words, position = self._words, 0
+        words, places, position = self._words, self._places, 0
         while position < len(words):
             length, meanings = self._lexicon.match(words, position)
-            word, place = words[position + length - 1], self._places[position]
-            block = self._blocks[place]
+            word, place = words[position + length - 1], places[position]
             position += length
-            if not meanings and isinstance(block, Maths):
+            if meanings:
+                if "own" in meanings:
+                    phrases += self._formulas_at(places[position - length : position])[-1:]
+                    phrases.append(Phrase(_COPULA, "is", place))
+                phrases.append(Phrase(meanings, word, place))
+                if "around" in meanings:
+                    phrases += self._formulas_at(places[position - length : position])
+            elif isinstance(block := self._blocks[place], Maths):
                 phrases.append(Phrase(_FORMULA, word, place, block))
-            elif "own" in meanings:
-                inside = self._places[position - length : position]
-                phrases += [
-                    *self._formulas_at(inside)[-1:],
-                    Phrase(_COPULA, "is", place),
-                    Phrase(meanings, word, place),
-                ]
-            elif "around" in meanings:
-                phrases += [
-                    Phrase(meanings, word, place),
-                    *self._formulas_at(self._places[position - length : position]),
-                ]
-            elif meanings or word in _PUNCTUATION:
-                phrases.append(Phrase(meanings or _PUNCTUATION[word], word, place))
-            elif phrases and not phrases[-1].meanings and is_cjk(word) and len(phrases[-1].text) < 3:
-                # Unknown Chinese characters count as words of up to three.
-                phrases[-1] = phrases[-1]._replace(text=phrases[-1].text + word)
+            elif word in _PUNCTUATION:
+                phrases.append(Phrase(_PUNCTUATION[word], word, place))
+            elif phrases and not phrases[-1].meanings and len(phrases[-1].text) < 3 and is_cjk(word):
+                phrases[-1].text += word  # unknown Chinese characters count as words of up to three
             else:
                 phrases.append(Phrase(meanings, word, place))
         return tuple(phrases)
