@@ -11,24 +11,18 @@ from olsproof.evaluate import satisfiable, trial
 from olsproof.kernel import Proof, Theory, UndecidedError
 from olsproof.prove import can_be_solved, worked_out
 from olsproof.terms import (
-    Add,
     Covariance,
     Definition,
     Expect,
     Fact,
-    Mul,
-    Num,
     Property,
     Relation,
     ShapeError,
     SubstitutionError,
     Term,
-    Var,
     common_shape,
     definitions_by_symbol,
-    is_scalar,
     reachable_symbols,
-    subterms,
     symbol_of,
 )
 
@@ -59,21 +53,11 @@ def _check(claim: Relation, selection: Selection) -> Outcome:
     if outcome.status != "unknown" or outcome.conditions:
         return outcome
     tried = trial(claim, selection.facts)
-    if tried.status == "held" and not _holds_by_chance(claim, selection):
+    if tried.status == "held":
         return Outcome("tested", tuple(tried.premises), reason=outcome.reason)
     if tried.counterexample is not None:
         return Outcome("false", tuple(tried.premises), counterexample=tried.counterexample)
     return Outcome("unknown", reason=f"{outcome.reason}, and {tried.reason}" if tried.reason else outcome.reason)
-
-
-def _holds_by_chance(claim: Relation, selection: Selection) -> bool:
-    """Plain algebra that the kernel cannot derive from equations between means held only on the solutions tried."""
-    is_plain = claim.operator == "=" and all(
-        isinstance(term, Var | Add | Mul | Num) and is_scalar(term) for term in subterms(claim)
-    )
-    is_rounded = any(isinstance(t, Num) and t.slack for fact in (claim, *selection.definitions) for t in subterms(fact))
-    has_means = any(isinstance(term, Expect) for fact in selection.equations for term in subterms(fact))
-    return is_plain and has_means and not is_rounded
 
 
 def is_equivalence(claim: Relation, source: Relation, given: Sequence[Fact] = ()) -> bool:

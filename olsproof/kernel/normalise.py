@@ -91,6 +91,11 @@ class Problem:
             if isinstance(atom, Inverse):
                 self.inverses.setdefault(atom, sources)
 
+    def release(self) -> None:
+        """Break the cycles between atoms and polynomials. Leaving them to the collector costs a sixth of the time."""
+        for owner in (*self.ring.atoms.values(), self.ring, self):
+            vars(owner).clear()
+
     def forget(self) -> None:
         """Drop remembered results, which hide the facts that they relied on, and may predate what is now known."""
         self.top.scalars.clear()

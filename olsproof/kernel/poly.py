@@ -51,6 +51,7 @@ class Ring:
         self.polys: dict[Hashable, list[Poly]] = {}
         self.sums: dict[tuple[Poly, ...], Poly] = {}
         self.products: dict[tuple[Poly, Poly], Poly] = {}
+        self.negations: dict[Poly, Poly] = {}
         self.factorisations: dict[Poly, Any] = {}
         self.memo: dict[Hashable, Any] = {}  # results that may depend on what is known
         self.memo_relies = False
@@ -204,7 +205,7 @@ class Atom(int):
 class Poly:
     """Immutable and interned, so that equal polynomials are one object. `terms` holds no zero coefficient."""
 
-    __slots__ = ("_contents", "_names", "_negated", "atom", "atoms", "free", "ring", "terms")
+    __slots__ = ("_contents", "_names", "atom", "atoms", "free", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, fmpq]) -> None:
         self.ring, self.terms = ring, terms
@@ -217,7 +218,6 @@ class Poly:
         self.atom = atom if is_atom else None  # the atom, if it is nothing more
         self._contents: frozenset[Atom] | None = None
         self._names: frozenset[Hashable] | None = None
-        self._negated: Poly | None = None
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -226,9 +226,10 @@ class Poly:
         return self.ring.sum((self, other if isinstance(other, Poly) else self.ring.one * other))
 
     def __neg__(self) -> Poly:
-        if self._negated is None:
-            self._negated = self.ring.poly({monomial: -value for monomial, value in self.terms.items()})
-        return self._negated
+        known = self.ring.negations
+        if self not in known:
+            known[self] = self.ring.poly({monomial: -value for monomial, value in self.terms.items()})
+        return known[self]
 
     def __sub__(self, other: Poly | int) -> Poly:
         return self.ring.sum((self, -other if isinstance(other, Poly) else self.ring.one * -other))

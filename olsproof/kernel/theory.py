@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
+from weakref import finalize
 
 from olsproof.terms import (
     Call,
@@ -93,6 +94,7 @@ class Theory:
         self.claim, self.given = claim, tuple(given)
         self._problem = problem = Problem(given, budget)
         self.ring = problem.ring
+        finalize(self, problem.release)  # so its polynomials last only as long as it does
         self._assumed: dict[Fact, list[Theorem]] = {}
         self._made: dict[Statement, tuple[Poly, int, int]] = {}  # as it was made, and a goal's block
         problem.notes_signs = oriented(claim).operator in LEVELS

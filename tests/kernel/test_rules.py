@@ -201,11 +201,11 @@ def test_a_constant_is_never_taken_to_equal_a_random_value(fact, count):
 
 def test_a_goal_keeps_its_sense_and_its_problem():
     theory, goal, _ = theory_of(eq(a**2, 0))
-    _, foreign, _ = theory_of(eq(a, 0))
+    other, foreign, _ = theory_of(eq(a, 0))
     with pytest.raises(RejectedError):
         theory.question(foreign.poly)
     with pytest.raises(RejectedError):
-        theory.scale(goal, foreign.poly.ring.number(2))
+        theory.scale(goal, other.ring.number(2))
     goal.sense = NONNEGATIVE
     with pytest.raises(RejectedError):
         theory.closes(goal)
