@@ -89,10 +89,11 @@ def form_of(use: Apply) -> Arbitrary:
     names = "uvw" if len(use.args) <= 3 else [f"u_{{{place + 1}}}" for place in range(len(use.args))]
     pairs = zip(names, use.args, strict=False)
     parameters = tuple(Var(name, shape=None if is_scalar(argument) else shape_of(argument)) for name, argument in pairs)
-    return _form(Apply(use.name, parameters, use.shape, use.random), parameters)
-
-
-_form = lru_cache(maxsize=512)(Arbitrary)
+    head = Apply(use.name, parameters, use.shape, use.random)
+    if "form" not in vars(head):  # kept on the interned head, so that a function never has two
+        vars(head)["form"] = Arbitrary(head, parameters)
+    form: Arbitrary = vars(head)["form"]
+    return form
 
 
 def combination(scalars: Sequence[Value], coefficients: Sequence[Value]) -> Value:

@@ -55,9 +55,7 @@ class Scope(ABC):
         self.known: dict[Member, Value] = {}
         self.closed: dict[Term, Value] = {}  # the terms that depend on no bound variable
         self.shifts: dict[Member, Value] = {}
-        self.applied: dict[
-            Arbitrary, list[Value]
-        ] = {}  # the arbitrary functions that were used, and their coefficients
+        self.applied: dict[Arbitrary, list[Value]] = {}  # the coefficients of the functions that were used
         self.draws: dict[tuple[str, Indices], tuple[Source, Draw, list[Value]]] = {}
         self.realised: dict[Source, Value] = {}  # the draws that an integral over their law has given a value
         self._chance = Chance(point)

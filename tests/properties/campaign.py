@@ -14,6 +14,15 @@ from .typesetting import Typesetter
 # The verdicts that would be wrong for a true step, and for a false one.
 WRONG = {True: ("failed", "refuted", "false"), False: ("proved", "held", "tested")}
 LAW_POINTS = 2  # a step that is true by construction needs only a quick second opinion
+SLIP_POINTS = 60
+
+
+def truth_of_slip(chain):
+    """A few slips change nothing. Those that pass the usual points may still fail in a corner, so they get more."""
+    truth = is_true(chain.slip, chain.given)
+    if not truth:
+        return truth
+    return is_true(chain.slip, chain.given, SLIP_POINTS) if chain.slip.operator == "=" else None
 
 
 def kernel_verdict(claim, given):
@@ -34,9 +43,7 @@ class Campaign:
         chain = derivation(kind, seed)
         typesetter = Typesetter(seed)
         claims = [*chain.steps, chain.slip]
-        truths = [*(is_true(step, chain.given, LAW_POINTS) for step in chain.steps), is_true(chain.slip, chain.given)]
-        if chain.slip.operator != "=" and truths[-1]:
-            truths[-1] = None  # an inequality can fail in a corner that the reference never visits
+        truths = [*(is_true(step, chain.given, LAW_POINTS) for step in chain.steps), truth_of_slip(chain)]
         for claim, truth in zip(claims, truths, strict=True):
             place = f"{kind} {seed}: {typesetter.relation(claim)}"
             if truth is False and claim is not chain.slip:
