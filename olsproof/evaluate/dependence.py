@@ -137,7 +137,7 @@ def _inputs_within(nodes: Iterable[Definition | Term | Range], bound: Iterable[V
     return _NONE.union(*map(_inputs, nodes)).difference(bound)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _unnamed_inputs(node: Node) -> Inputs:
     """Those that are no free variables."""
     found = _NONE.union(*map(_unnamed_inputs, children(node)))

@@ -218,7 +218,7 @@ class Point:
         return lower, upper
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _reals(cells: Cells, style: Style, seed: int) -> list[Value]:
     lowest, highest, denominator = _RANGES[style]
     values = []

@@ -33,7 +33,7 @@ def problem_of(subject: Relation | Term | None, facts: Sequence[Fact]) -> Proble
     return _problem(premises, dependence, premises.survey.including(subject), randoms)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _prepared(facts: tuple[Fact, ...], moments: bool, varying: tuple[Var, ...]) -> tuple[Premises, Dependence]:
     if all(map(_fits, facts)):
         premises = Premises(facts, moments, varying)
@@ -111,7 +111,7 @@ class Problem:
         return {one for one in variables if one not in self.survey.roles and self.premises.is_drawn(one)}
 
 
-_problem = lru_cache(maxsize=256)(Problem)
+_problem = lru_cache(maxsize=128)(Problem)
 
 
 def _has_its_own(table: dict[Relation, set[Var]], key: Relation) -> bool:

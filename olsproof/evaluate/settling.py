@@ -49,7 +49,7 @@ def _window(point: Point, subject: Relation | Term | None) -> range:
     return window_of(scope)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _filed(_: Hashable) -> list[tuple[Solver, Undefined | Unsupported | None]]:
     return []
 

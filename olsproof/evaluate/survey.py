@@ -93,7 +93,7 @@ def has_feature(node: Node, feature: Feature) -> bool:
     return ("feature", feature) in _notes_in(node)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _notes_in(node: Node) -> dict[Note, None]:
     notes: dict[Note, None] = {}
     for child in children(node):

@@ -198,4 +198,4 @@ class _Run:
         return tuple(fact for fact in used if fact not in premises.unhandled)
 
 
-_run_of = lru_cache(maxsize=256)(_Run)
+_run_of = lru_cache(maxsize=64)(_Run)
