@@ -33,7 +33,7 @@ class Sketcher:
         self, meanings: Meanings, moment: int, sides: Sequence[Tokens], reading: Reading, usual: Usual
     ) -> None:
         self._meanings, self._moment, self._sides, self._usual = meanings, moment, sides, usual
-        self._written = reading.sides
+        self._written, self.has_clash = reading.sides, not _fit(reading.sides)
         self._drafts = [meanings.draft(side, moment) for side in sides]
         self._recalled: dict[int, tuple[Items, Factors]] = {}  # for each side that has been edited
         self._edits = 0
@@ -67,7 +67,7 @@ class Sketcher:
         try:
             return self._plainly(self._drafts) == self._written
         except Misfit:
-            return not _fit(self._written)
+            return self.has_clash
 
     @cached_property
     def _is_rigid(self) -> bool:

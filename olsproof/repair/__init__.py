@@ -2,6 +2,6 @@
 
 from .drafts import DIAGNOSES
 from .records import Failure, Repair
-from .search import QUICK, THOROUGH, find_repairs
+from .search import QUICK, THOROUGH, Effort, find_repairs
 
-__all__ = ["DIAGNOSES", "QUICK", "THOROUGH", "Failure", "Repair", "find_repairs"]
+__all__ = ["DIAGNOSES", "QUICK", "THOROUGH", "Effort", "Failure", "Repair", "find_repairs"]

@@ -35,7 +35,7 @@ class Aim:
         self._is_upside_down = False  # whether turning a fraction over would mend a summand
         self.multiples: list[int] = []  # whole numbers that a summand is too small by
         self._right_signs: set[int] = set()  # the starts of summands that no change of their own sign would mend
-        residual = bench.entries(other - own) if bench.claim.operator == "=" and side.expressions else None
+        residual = bench.samples.entries(other - own) if bench.claim.operator == "=" and side.expressions else None
         if residual and isinstance(own, Matrix) and len(side.matrices) == 1:
             cells = [cell for row in side.matrices[0] for cell in row]
             if len(cells) == len(residual):
@@ -82,7 +82,7 @@ class Aim:
             return
         symbols = _monomials(bench)
         for term, summand in zip(terms, summands, strict=True):
-            factor = _missing_factor(bench.entries(term), residual)
+            factor = _missing_factor(bench.samples.entries(term), residual)
             if factor is None or not _is_close(factor, -1):
                 self._right_signs.add(summand.whole.start)
             if factor is None:
@@ -110,7 +110,10 @@ def _monomials(bench: Bench) -> list[tuple[float, tuple[str, ...]]]:
     """The value of each scalar symbol, of its reciprocal and square, and of one symbol over another."""
     scalars = sorted(filter(_is_plain, free_variables(bench.claim)), key=lambda one: one.name)[:MAX_SYMBOLS]
     values = [
-        (value, letter_of(one.name)) for one in scalars for value in map(_rough, bench.entries(one) or ()) if value
+        (value, letter_of(one.name))
+        for one in scalars
+        for value in map(_rough, bench.samples.entries(one) or ())
+        if value
     ]
     powers: list[tuple[float, tuple[str, ...]]]
     powers = [(value**power, (letter,)) for value, letter in values for power in (1, -1, 2, -2)]
@@ -124,7 +127,7 @@ def _fractions(bench: Bench, summand: Term) -> Iterator[float]:
     """The value of the summand and of each of its factors, as far as they are written as fractions."""
     match summand:
         case Mul((_, Pow(_, exponent))) if exponent == MINUS_ONE:
-            yield from map(_rough, bench.entries(summand) or ())
+            yield from map(_rough, bench.samples.entries(summand) or ())
         case Mul(factors):
             yield from (value for factor in factors for value in _fractions(bench, factor))
 

@@ -104,9 +104,9 @@ class Unmatched:
         bench, side = self._bench, self._side
         behind = [made.body for symbol in symbols_in(side) for made in self._definitions.get(symbol, ())]
         free = self._testable - self.single - self._reach(*behind)
-        value = bench.entries(side) if free else None
+        value = bench.samples.entries(side) if free else None
         tested = sorted(free, key=repr)[:MAX_TESTED] if value else []
-        return self.single | {one for one in tested if bench.entries(_doubled(side, one)) not in (value, None)}
+        return self.single | {one for one in tested if bench.samples.entries(_doubled(side, one)) not in (value, None)}
 
 
 def _doubled(term: Term, symbol: Symbol) -> Term:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 from olsproof.checking import Outcome, check_claim, prove_claim
 from olsproof.evaluate import Probe, probe
@@ -13,6 +12,7 @@ from olsproof.interpret import Reading, Unreadable
 from olsproof.read.tokens import Tokens, spell
 from olsproof.repair.layout import Splice
 from olsproof.repair.records import Failure
+from olsproof.repair.samples import Samples
 from olsproof.terms import (
     MINUS_ONE,
     Add,
@@ -25,22 +25,16 @@ from olsproof.terms import (
     Operator,
     Pow,
     Relation,
-    ShapeError,
     Symbol,
-    Term,
     Var,
-    common_shape,
     subterms,
     symbol_of,
     symbols_in,
 )
 
-MAX_SAMPLES = 5
-
-# What other work is worth in the same units.
+# What other work is worth in tokens read.
 PER_READING, PER_SAMPLE, PER_CHECK = 10, 250, 500
 _FLIPPED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
-_DENIED: dict[Operator, Operator] = {"=": "≠", "<": "≥", ">": "≤", "≤": ">", "≥": "<"}
 
 Sides = tuple[Tokens, Tokens]
 
@@ -61,13 +55,13 @@ class Bench:
         self.has_matrices = any(isinstance(part, Matrix) or (isinstance(part, Var) and part.shape) for part in parts)
         self._per_sketch = PER_READING + len(parts) + sum(len(subterms(fact)) for fact in self.given) // 2
         self._sketcher = failure.context.sketcher(self.sides)
+        self.samples = Samples(self.claim, self.given, self._sketcher.has_clash)
         self._sampled = symbols_in(self.claim).union(*map(symbols_in, self.given))
-        self._samples: dict[frozenset[Symbol], Probe | None] = {}  # by the symbols that the first sample lacks
-        self._probes: dict[frozenset[Fact], Probe] = {}
+        self._sample_with: dict[frozenset[Symbol], Probe | None] = {}  # by the symbols that the first sample lacks
 
     @property
     def can_test(self) -> bool:
-        return self.work > 0 and (self._blind_checks > 0 or not self._is_blind)
+        return self.work > 0 and (self._blind_checks > 0 or not self.samples.are_blind)
 
     def allow(self, work: int) -> None:
         self.work = max(self.work, 0) + work
@@ -80,7 +74,7 @@ class Bench:
         claim = self.failure.setting.claim(sketch)
         sample = self._sample_for(claim, sides)
         held = sample.holds(claim) if sample else False
-        if held is None and self._blind_checks and (self._is_blind or sample is not self._sample):
+        if held is None and self._blind_checks and (self.samples.are_blind or sample is not self.samples.first):
             self._blind_checks -= 1
         elif not held:
             return None
@@ -99,13 +93,14 @@ class Bench:
         if self.is_equation:
             return None
         flipped = replace(self.claim, operator=_FLIPPED[self.claim.operator])
-        outcome = check_claim(flipped, self.given) if self._sample and self._sample.holds(flipped) else None
+        sample = self.samples.first
+        outcome = check_claim(flipped, self.given) if sample and sample.holds(flipped) else None
         return outcome if outcome and outcome.holds else None
 
     def keeps_following(self, right: Tokens, splices: Sequence[Splice]) -> bool:
         """Whether the next link is no worse off. If it copies the slip, it will be mended in the same way."""
         following = self.failure.following
-        if not following or all(f" {spell(splice.old.tokens)} " in f" {spell(following)} " for splice in splices):
+        if not following or all(_is_copied(self.failure.right, splice, following) for splice in splices):
             return True
         return not self._equal((self.failure.right, following)) or self._equal((right, following))
 
@@ -113,13 +108,7 @@ class Bench:
         """Left minus right, entry by entry."""
         sketch = self._sketched(sides)
         claim = sketch and self.failure.setting.claim(sketch)
-        return self.entries(claim.left - claim.right) if claim else None
-
-    def entries(self, term: Term) -> list[Fraction] | None:
-        value = self._sample and self._sample.value(term)
-        cells = [cell for row in value.rows for cell in row] if isinstance(value, Matrix) else [value]
-        numbers = [cell.value for cell in cells if isinstance(cell, Num)]
-        return numbers if len(numbers) == len(cells) else None
+        return self.samples.entries(claim.left - claim.right) if claim else None
 
     def _sketched(self, sides: Sides) -> Reading | None:
         self.work -= self._per_sketch + len(sides[1] if sides[0] is self.failure.left else sides[0])
@@ -139,46 +128,26 @@ class Bench:
 
     def _sample_for(self, claim: Relation, sides: Sides) -> Probe | None:
         """A new symbol can mend a step only through facts of its own, and then it needs a sample of its own."""
-        new = symbols_in(claim) - self._sampled
-        if self._sample and not new:
-            return self._sample
-        if new not in self._samples:
+        first, new = self.samples.first, symbols_in(claim) - self._sampled
+        if first and not new:
+            return first
+        if new not in self._sample_with:
             heads = [part for part in subterms(claim) if isinstance(part, Var | Apply) and symbol_of(part) in new]
-            is_related = not self._sample or any(
-                self._sketcher.defines(head) or self.failure.setting.relates(head) for head in heads
-            )
-            posed = self._posed(sides) if is_related else None
-            self._samples[new] = self._sample_with(*posed) if posed else self._sample
-        return self._samples[new]
+            is_related = any(self._sketcher.defines(head) or self.failure.setting.relates(head) for head in heads)
+            posed = self._posed(sides) if is_related or not first else None
+            sample = self.samples.meeting(posed[1]) if posed else first
+            if posed and not (sample or self.samples.are_used_up):
+                self.work -= PER_SAMPLE
+                sample = self.samples.draw(*posed)
+            self._sample_with[new] = sample
+        return self._sample_with[new]
 
-    def _sample_with(self, claim: Relation, given: tuple[Fact, ...]) -> Probe | None:
-        facts = frozenset(given)
-        if self._sample and facts.issubset(self.given):
-            return self._sample
-        wider = next((sample for others, sample in self._probes.items() if facts <= others), None)
-        if wider is None and len(self._probes) < MAX_SAMPLES:
-            self.work -= PER_SAMPLE
-            wider = self._probes[facts] = Probe(claim, given)
-        return wider
 
-    @cached_property
-    def _is_blind(self) -> bool:
-        return self._sample is not None and self._sample.holds(self.claim) is None
-
-    @cached_property
-    def _sample(self) -> Probe | None:
-        """The sample of the failing claim. One whose shapes clash has none."""
-        try:
-            common_shape(self.claim.left, (self.claim.left, self.claim.right))
-        except ShapeError:
-            return None
-        sample = Probe(self.claim, self.given)
-        if self.claim.each or self.claim.operator not in _DENIED or not sample.holds(self.claim):
-            return sample
-        # Where the false claim happens to hold, so would most edits.
-        denial = replace(self.claim, operator=_DENIED[self.claim.operator])
-        failing = Probe(self.claim, (*self.given, denial))
-        return failing if failing.holds(self.claim) is False else sample
+def _is_copied(side: Tokens, splice: Splice, following: Tokens) -> bool:
+    """Whether the text that would change stands in the next side, with the token before it or the one after."""
+    stretches = side[max(splice.start - 1, 0) : splice.end], side[splice.start : splice.end + 1]
+    widened = [tokens for tokens in stretches if len(tokens) > len(splice.old.tokens)] or [side]
+    return any(f" {spell(tokens)} " in f" {spell(following)} " for tokens in widened)
 
 
 def _cancellations(claim: Relation) -> int:

@@ -17,7 +17,7 @@ from olsproof.repair.copies import copy_drafts
 from olsproof.repair.drafts import Draft
 from olsproof.repair.habits import Habits
 from olsproof.repair.layout import Splice, Stretch
-from olsproof.repair.numbers import fraction_drafts, number_drafts, solved_drafts, summand_drafts
+from olsproof.repair.numbers import digit_drafts, fraction_drafts, number_drafts, solved_drafts, summand_drafts
 from olsproof.repair.powers import power_drafts
 from olsproof.repair.prices import Prices
 from olsproof.repair.products import coefficient_drafts, missing_factor_drafts, plain_factors, product_drafts
@@ -111,6 +111,9 @@ class Editor:
         has_suspects = any(token in self._side for token in self._bench.failure.suspects)
         return self._priced(suspect_drafts(self.habits, excess)) if excess or has_suspects else []
 
+    def exchanges_of_digits(self) -> Iterable[Candidate]:
+        return self._priced(digit_drafts(self.habits.side))
+
     @property
     def is_unbalanced(self) -> bool:
         """Whether a symbol is unmatched. Then the edit that sees to it is among the first few, if there is one."""
@@ -149,6 +152,7 @@ class Editor:
         yield from coefficient_drafts(habits.side, (2, *multiples))
         yield from power_drafts(habits, self._bench.has_matrices)
         yield from number_drafts(habits)
+        yield from digit_drafts(habits.side)
 
     def _rare(self) -> Iterator[Draft]:
         habits, has_matrices = self.habits, self._bench.has_matrices
@@ -172,7 +176,7 @@ class Editor:
     def _worked_out(self) -> Iterator[Draft]:
         bench, side, other = self._bench, self.habits.side, self._other_term
         yield from summand_drafts(side, summand_values(bench, other))
-        yield from fraction_drafts(side, bench.entries(other))
+        yield from fraction_drafts(side, bench.samples.entries(other))
         yield from solved_drafts(side, self._residual, part_values(bench, other))
 
     def _residual(self, splices: Sequence[Splice]) -> list[Fraction] | None:

@@ -16,6 +16,7 @@ MAX_DIGITS = 18
 MAX_SOLVED_NUMBERS = 20
 MAX_DENOMINATOR = 10_000
 _EXPECTED = 2.0  # what it is worth that a new number is the value of a part of the other side
+_RULES = {"main": "wrong-number", "sup": "wrong-power"}  # by the level of the number
 
 Residual = Callable[[Sequence[Splice]], list[Fraction] | None]  # left minus right, entry by entry, after an edit
 
@@ -59,13 +60,12 @@ def number_drafts(habits: Habits) -> Iterator[Draft]:
     own = list(numbers_in(side))
     nearby = habits.spellings(_main_numbers, 8) if any(level == "main" for _, level, _ in own) else []
     for place, level, numeral in own:
-        rule = "wrong-power" if level == "sup" else "wrong-number"
-        choices = list(_misprints(numeral, "".join(side.texts[slice(*place)])))
+        choices = _near_numbers(numeral)
         if level == "main" and not _is_result(side, place):  # within rounding, a wrong number could pass for a result
             choices += [(3.4 + 0.05 * rank, other.text) for rank, other in enumerate(nearby)]
         for cost, text in choices:
             if not _is_idle(side, place, text):
-                yield from draft(rule, cost, side.replace(place, text), strong=True)
+                yield from draft(_RULES[level], cost, side.replace(place, text), strong=True)
 
 
 def _main_numbers(layout: Layout) -> Iterator[Stretch]:
@@ -84,15 +84,22 @@ def _is_idle(side: Layout, place: Stretch, number: str) -> bool:
     return False
 
 
-def _misprints(numeral: Numeral, text: str) -> Iterator[tuple[float, str]]:
-    if not numeral.places and numeral.value < 100:
-        value = int(numeral.value)
-        near = [(3.0, value - 1), (3.2, value + 1), (3.6, value * 2), *[(3.6, value // 2)] * (value % 2 == 0)]
-        yield from ((cost, str(other)) for cost, other in near if other >= 0)
-    for pair in re.finditer(r"(?=(\d)(\d))", text):
-        exchanged = text[: pair.start()] + pair[2] + pair[1] + text[pair.start() + 2 :]
-        if not re.match(r"0\d", exchanged):
-            yield 2.6, exchanged
+def _near_numbers(numeral: Numeral) -> list[tuple[float, str]]:
+    if numeral.places or numeral.value >= 100:
+        return []
+    value = int(numeral.value)
+    near = [(3.0, value - 1), (3.2, value + 1), (3.6, value * 2), *[(3.6, value // 2)] * (value % 2 == 0)]
+    return [(cost, str(other)) for cost, other in near if other >= 0]
+
+
+def digit_drafts(side: Layout) -> Iterator[Draft]:
+    """Two neighbouring digits exchanged."""
+    for place, level, _ in numbers_in(side):
+        text = "".join(side.texts[slice(*place)])
+        for pair in re.finditer(r"(?=(\d)(\d))", text):
+            exchanged = text[: pair.start()] + pair[2] + pair[1] + text[pair.start() + 2 :]
+            if not re.match(r"0\d", exchanged):
+                yield from draft(_RULES[level], 2.6, side.replace(place, exchanged), strong=True)
 
 
 def solved_drafts(side: Layout, residual: Residual, expected: Container[Fraction]) -> Iterator[Draft]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice, takewhile
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -20,12 +21,17 @@ from olsproof.repair.records import Failure, Repair
 from olsproof.repair.splicing import edits_of, flipped_sign, wording
 from olsproof.terms import Binder, Covariance, Derivative, Expect, Term, Var, subterms
 
-THOROUGH, QUICK = 7000, 900  # in the bench's units of work
-BLIND_CHECKS = 3
 
-# Each of these is for a quick search, and for a thorough one.
-MOST_COST = 3.9, 7.0
-UNBALANCED_TRIES = 8, 36
+class Effort(NamedTuple):
+    work: int  # in the bench's units
+    left_work: int  # added for a left side that is in doubt
+    most_cost: float
+    few_tries: int  # where a symbol is unmatched
+    blind_checks: int
+
+
+QUICK, THOROUGH = Effort(900, 900, 3.9, 8, 0), Effort(7000, 1800, 7.0, 36, 3)
+RIVAL_WORK = 1800
 
 # How much less than a rival a fix must cost to be certain: one in another summand tells another story of the slip.
 CLEAR_LEAD = 1.4
@@ -39,22 +45,21 @@ class Success(NamedTuple):
     outcome: Outcome
 
 
-def find_repairs(failure: Failure, work: int = THOROUGH) -> list[Repair]:
+def find_repairs(failure: Failure, effort: Effort = THOROUGH) -> list[Repair]:
     """The best edit after which the step holds, and then any close rival. `QUICK` tries only the likeliest few."""
-    thorough, bench = work > QUICK, Bench(failure, work, BLIND_CHECKS * (work > QUICK))
+    bench = Bench(failure, effort.work, effort.blind_checks)
     if outcome := bench.check_flipped():
         return [_repair("wrong-relation", [flipped_sign(failure.sign)], True, True, bench.sides, outcome)]
-    search, editors = _Search(bench, MOST_COST[thorough]), _editors(bench)
-    few = UNBALANCED_TRIES[thorough]
-    if not editors:
+    if not (editors := _editors(bench)):
         return []
-    search.run(Queue((-inf, editor.edits_of_strays()) for editor in editors), few)
+    search = _Search(bench, editors, effort.most_cost)
+    search.run(Queue((-inf, editor.edits_of_strays()) for editor in editors), effort.few_tries)
     for editor in editors:
         if editor.on_left and failure.left_in_doubt:
-            bench.allow(QUICK * (1 + thorough))
+            bench.allow(effort.left_work)
         elif editor.on_left and _asks_for_value(bench.claim.left):
             continue
-        search.run(editor.all_edits(thorough), few if editor.is_unbalanced else inf)
+        search.run(editor.all_edits(effort is THOROUGH), effort.few_tries if editor.is_unbalanced else inf)
     return [search.repair(success) for success in search.successes]
 
 
@@ -75,9 +80,9 @@ def _asks_for_value(left: Term) -> bool:
 class _Search:
     """`successes` has the best mend first, and then its rival."""
 
-    def __init__(self, bench: Bench, most_cost: float) -> None:
+    def __init__(self, bench: Bench, editors: Sequence[Editor], most_cost: float) -> None:
         self.successes: list[Success] = []
-        self._bench, self._most_cost = bench, most_cost
+        self._bench, self._editors, self._most_cost = bench, editors, most_cost
         self._seen = {(_said(bench.failure.left), _said(bench.failure.right))}
 
     def run(self, queue: Queue, tries: float) -> None:
@@ -88,6 +93,7 @@ class _Search:
             if success := self._try(candidate):
                 self.successes.append(success)
                 self._challenge(queue)
+                self._challenge_from_left()
 
     def repair(self, success: Success) -> Repair:
         (_, draft, editor), sides, outcome = success
@@ -102,7 +108,7 @@ class _Search:
 
     def _challenge(self, others: Queue) -> None:
         best = self.successes[0].candidate
-        self._bench.work = 2 * QUICK
+        self._bench.work = RIVAL_WORK
         editor = best.editor
         lead = CLEAR_LEAD_IN_ARITHMETIC if editor.is_arithmetic else CLEAR_LEAD * (1 + 2 * editor.is_ambiguous)
         if not (best.draft.rule in _RENAMING or self._may_have_rival(best)):
@@ -115,6 +121,16 @@ class _Search:
             elif self._is_rival(other.draft, best) and (rival := self._try(other)):
                 self.successes.append(rival)
                 return
+
+    def _challenge_from_left(self) -> None:
+        """Any result can be made to fit, though the slip may be two digits exchanged in what it is worked out from."""
+        best, left = self.successes[0].candidate, self._editors[-1]
+        if len(self.successes) > 1 or left is best.editor or not best.editor.is_arithmetic:
+            return
+        if any(sorted(splice.old.text) != sorted(splice.new.text) for splice in best.draft.splices):
+            self._bench.work = RIVAL_WORK
+            tried = takewhile(lambda _: self._bench.can_test, left.exchanges_of_digits())
+            self.successes += islice(filter(None, map(self._try, tried)), 1)
 
     def _may_have_rival(self, best: Candidate) -> bool:
         summands = best.editor.habits.side.expressions[0].summands

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from olsproof.interpret import Occurrence, Reading
 from olsproof.interpret.names import letter_of
 from olsproof.read.tokens import Tokens
-from olsproof.repair import Failure, Repair, find_repairs
+from olsproof.repair import Effort, Failure, Repair, find_repairs
 from olsproof.review.case import Case
 from olsproof.review.estimates import posed
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_operation, is_quantity, label_of, may_be_same
@@ -41,7 +41,7 @@ class _Setting:
         return bool(ledger.definitions_of(symbol) or ledger.equations_on(symbol))
 
 
-def repairs_of(case: Case, work: int, pointwise: bool = False) -> list[Repair]:
+def repairs_of(case: Case, effort: Effort, pointwise: bool = False) -> list[Repair]:
     step, left = case.step, case.claim.left
     editable = case.chain.editable and not case.chain.slip
     is_question = step.opens and (not step.line.adjacent or isinstance(left, Head) or is_operation(left))
@@ -57,7 +57,7 @@ def repairs_of(case: Case, work: int, pointwise: bool = False) -> list[Repair]:
         left_in_doubt=not is_question and case.claim.operator == "=",
         suspects=tuple(token for stray in strays(case) for token in stray.tokens),
     )
-    return find_repairs(failure, work)
+    return find_repairs(failure, effort)
 
 
 def strays(case: Case) -> Iterator[Stray]:

@@ -12,7 +12,7 @@ from olsproof.read.document import Maths
 from olsproof.read.edits import apply_edits
 from olsproof.read.reader import read_document
 from olsproof.read.source import file_of_text
-from olsproof.repair import THOROUGH, Failure, Repair, find_repairs
+from olsproof.repair import THOROUGH, Effort, Failure, Repair, find_repairs
 from olsproof.terms import Apply, Fact, Operator, Relation, Var
 
 
@@ -45,7 +45,7 @@ class _Setting:
         return any(definition.head.name == symbol.name for definition in self._definitions)
 
 
-def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", work: int = THOROUGH) -> Mended:
+def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", effort: Effort = THOROUGH) -> Mended:
     """Mend the first link of `chain`."""
     lead = macros + "".join(f"\\[{formula}\\]\n" for formula in earlier) + r"\["
     file = file_of_text(path="note.tex", text=lead + chain + r"\]")
@@ -69,7 +69,7 @@ def _mend(chain: str, *earlier: str, macros: str = "", suspect: str = "", work: 
         left_editable=True,
         suspects=tuple(token for token in (*left, *right) if token.text == suspect),
     )
-    repairs = find_repairs(failure, work)
+    repairs = find_repairs(failure, effort)
     text = apply_edits(file, repairs[0].fix.edits if repairs else ()).decode()
     return Mended(repairs, text[len(lead) : -2], setting.readings)
 

@@ -58,7 +58,7 @@ def test_sides_that_are_several_symbols_apart_are_not_searched(mend):
 
 def test_a_quick_search_reads_few_forms(mend):
     hopeless = r"\sin(u + v) \cos(uv) = \frac{u^3 + 5v}{1 + u^2 v^2} + 7u - v"
-    quick, thorough = mend(hopeless, work=QUICK), mend(hopeless)
+    quick, thorough = mend(hopeless, effort=QUICK), mend(hopeless)
     assert not thorough.repairs
     assert quick.readings < 30 < thorough.readings < 200
 
@@ -78,7 +78,7 @@ def test_terms_may_cancel_in_the_middle_of_a_chain(mend):
 
 
 def test_a_fraction_that_is_upside_down_is_turned_at_once(mend):
-    mended = mend(r"\frac{uw - w}{v + 3} = w \cdot \frac{v + 3}{u - 1}", work=QUICK)
+    mended = mend(r"\frac{uw - w}{v + 3} = w \cdot \frac{v + 3}{u - 1}", effort=QUICK)
     assert mended.text.endswith(r"w \cdot \frac{u - 1}{v + 3}")
     assert mended.readings < 12
 
@@ -87,3 +87,14 @@ def test_a_side_cannot_be_edited_into_a_function_that_it_lacks(mend):
     mended = mend(r"g(u, v) + u = \frac{(u - v)^2}{2} + 3u - w")
     assert not mended.repairs
     assert mended.readings < 45
+
+
+def test_the_same_digit_elsewhere_in_the_next_side_is_no_copy_of_the_slip(mend):
+    mended = mend(r"\frac{d}{du} (4u + 1)^2 = 2(4u + 1) = 8u + 2")
+    assert mended.text.endswith("= 8(4u + 1) = 8u + 2")
+    assert not mended.certain
+
+
+def test_a_result_is_not_changed_unasked_if_exchanged_digits_explain_it(mend):
+    assert not mend("(20 + 41) / 2 = 17").certain
+    assert mend("(20 + 41) / 2 = 19").certain

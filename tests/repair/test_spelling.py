@@ -6,7 +6,7 @@ from olsproof.interpret.parser import Parser
 from olsproof.read.formula import tokenize
 from olsproof.repair.copies import copy_drafts
 from olsproof.repair.habits import Habits
-from olsproof.repair.numbers import number_drafts
+from olsproof.repair.numbers import digit_drafts, number_drafts
 from olsproof.repair.powers import power_drafts
 from olsproof.repair.products import coefficient_drafts, missing_factor_drafts, plain_factors, product_drafts
 from olsproof.repair.splicing import edits_of, spliced
@@ -33,6 +33,7 @@ def every_draft(habits):
     yield from copy_drafts(habits)
     yield from power_drafts(habits, has_matrices=True)
     yield from number_drafts(habits)
+    yield from digit_drafts(habits.side)
 
 
 @pytest.mark.parametrize("text", SIDES)
