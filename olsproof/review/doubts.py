@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import glance, prove
+from olsproof.review.engine import check, glance, prove
 from olsproof.review.gaps import Gap, ambiguous
 from olsproof.review.ledger import Entry
 from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
@@ -63,6 +63,8 @@ def _lost_definition(case: Case) -> Gap | None:
 
 def _is_no_excuse(entry: Entry, case: Case) -> bool:
     fact, barred = entry.fact, case.chain.barred
+    if entry.kind == "goal" and entry.span == case.step.span:
+        return True  # a claim is no excuse for itself
     if barred and (entry in barred or (entry.kind == "result" and entry.roots)):
         return True  # it may only say that the derivative in question is zero
     is_quoted = isinstance(fact, Relation) and not {fact.left, fact.right}.isdisjoint(subterms(case.claim))
@@ -89,7 +91,11 @@ def _rescued_by(case: Case, doubts: Sequence[Entry], thorough: bool) -> bool:
     facts = facts_of(main.reading, [*main.support, *extra])
     given = tuple(usable.get(fact, fact) for fact in facts)
     holds = glance(main.claim, given)
-    if holds is None and thorough and prove(main.claim, given).holds:
+    if holds and check(main.claim, given).status == "false":
+        return False  # the sample was a special one
+    # A slip may contradict the other facts, so that the step can only be seen to follow from it alone.
+    alone = (*main.reading.facts, *(usable[entry.fact] for entry in doubts))
+    if holds is None and thorough and any(prove(main.claim, facts).holds for facts in (alone, given)):
         return True
     # Another form of a symbol that the step has may well be the one meant, even if it cannot be evaluated.
     return holds is True or (holds is None and any(_restates_a_head(entry, case) for entry in doubts))

@@ -57,9 +57,11 @@ def _shapes_clash(case: Case) -> bool:
 
 def neighbours_agree(case: Case) -> bool:
     """A wrong side breaks the next link too. That link is checked in any case, so it is asked about first."""
-    step = case.step
+    step, (left, right) = case.step, case.unknowns
     if not step.following or case.claim.operator != "=":
         return False
+    if len(right) > 1 and left and not left & right:
+        return False  # it is the same thing in other terms
     with suppress(Unreadable):
         after = step._replace(link=step.link + 1, left=step.right)
         if try_step(after, after.left, after.right, case.ledger, case.barred).holds:

@@ -18,7 +18,7 @@ from olsproof.review.mentions import Head, heads_in, may_be_same
 from olsproof.review.restating import miscopied_claim
 from olsproof.review.steps import Step
 from olsproof.review.verdicts import judge
-from olsproof.terms import Definition
+from olsproof.terms import ZERO, Definition, Relation, subterms
 
 MAX_OPEN = 32
 _LONGEST_PROOF = 200  # entries of the ledger
@@ -78,7 +78,7 @@ class Goals:
                 case.trial.holds
                 and not case.repeats_unchecked
                 and not held_by_accident(case)
-                and not any(_assumes(entry, case) for entry in main.rests_on)
+                and not any(_assumes(entry, case) or _is_one_case(entry, goal) for entry in main.rests_on)
             ):
                 yield diagnostics.held(step, main)
             elif not case.trial.holds and (slip := _slip_in(case)):
@@ -103,3 +103,11 @@ def _slip_in(goal: Case) -> Slip | None:
 
 def _assumes(entry: Entry, case: Case) -> bool:
     return entry.kind != "result" and entry.restates(case.claim)
+
+
+def _is_one_case(entry: Entry, goal: Entry) -> bool:
+    """The proof supposes a part of the claim to be zero. If it always were, the claim would not be written with it."""
+    match entry.fact:
+        case Relation("=", part, value) if entry.kind == "premise" and entry.number > goal.number:
+            return value == ZERO and part in subterms(goal.fact)
+    return False

@@ -1,4 +1,4 @@
-"""A second look at a link whose integrals cannot be evaluated: the same link with each integral taken at one point.
+"""A second look at a link that cannot be evaluated: each integral is taken at one point, and each series cut short.
 
 A difference there refutes nothing by itself. It guides the search for an edit, which the kernel must then prove.
 """
@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from olsproof.review.engine import glance
 from olsproof.review.mentions import quantities_in
-from olsproof.terms import Distributed, Fact, Integral, Mul, Relation, Term, call, map_children, subterms
+from olsproof.terms import INFINITY, Distributed, Fact, Integral, Mul, Relation, Sum, Term, call, map_children, subterms
 
 
 def at_one_point(claim: Relation) -> Relation | None:
@@ -19,10 +19,13 @@ def at_one_point(claim: Relation) -> Relation | None:
     def domains(side: Term) -> set[tuple[Term | None, ...]]:
         return {(term.variable, term.lower, term.upper) for term in subterms(side) if isinstance(term, Integral)}
 
-    def integrand(term: Term) -> Term:
-        return integrand(term.body) if isinstance(term, Integral) else map_children(term, integrand)
+    def simpler(term: Term) -> Term:
+        if isinstance(term, Sum) and term.lower and term.upper == INFINITY and has_series:
+            return replace(term, upper=term.lower + 2, body=simpler(term.body))
+        return simpler(term.body) if isinstance(term, Integral) else map_children(term, simpler)
 
-    return map_children(claim, integrand) if domains(claim.left) == domains(claim.right) else None
+    has_series = all(INFINITY in subterms(side) for side in (claim.left, claim.right))
+    return map_children(claim, simpler) if domains(claim.left) == domains(claim.right) else None
 
 
 def differ_by_a_factor(claim: Relation, given: Sequence[Fact]) -> bool:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from olsproof.read.tokens import Tokens, span_of
+from olsproof.read.tokens import Tokens, span_of, spell
 from olsproof.repair import THOROUGH
 from olsproof.review.case import Case
 from olsproof.review.engine import check
@@ -19,7 +19,7 @@ from olsproof.review.places import cite
 from olsproof.terms import Definition, Relation, Term
 
 _ROWS_BACK, _PROOF_BACK = 4, 24  # entries of the ledger
-_MOST_MISCOPIED, _LEAST_COPIED = 3, 4  # tokens
+_MOST_MISCOPIED, _LEAST_COPIED = 3, 2  # tokens
 
 
 class Form(NamedTuple):
@@ -41,7 +41,7 @@ def form_above(case: Case) -> Tokens:
 def miscopied_claim(case: Case) -> Slip | None:
     """A theorem that is a few tokens away from what its proof arrives at, and is not equal to it."""
     form = _latest_form(case, _PROOF_BACK)
-    if form is None or not (form.entry.kind == "result" and form.entry.roots) or form.entry.numeric:
+    if form is None or form.entry.numeric or not _was_derived(case, form):
         return None
     stated, derived = _differences(case.step.right, form.tokens)
     if max(len(stated), len(derived)) > _MOST_MISCOPIED or len(case.step.right) - len(stated) < _LEAST_COPIED:
@@ -57,6 +57,16 @@ def miscopied_claim(case: Case) -> Slip | None:
     return Slip(outcome, message=message, repair=next(iter(repairs), None), shown=shown)
 
 
+def _was_derived(case: Case, form: Form) -> bool:
+    """Whether the step that gave a form held. A later link that fails has an entry of its own."""
+    entry, sides = form.entry, [*case.ledger.trail.sides, ()]
+    is_later_link = spell(sides[sides.index(form.tokens) + 1]) != spell(case.step.left)
+    has_twin = any(
+        other.span == entry.span for other in case.ledger.entries[max(entry.number - 2, 0) : entry.number - 1]
+    )
+    return entry.kind == "result" and not has_twin and (is_later_link or bool(entry.roots))
+
+
 def _latest_form(case: Case, count: int) -> Form | None:
     if case.claim.operator != "=":
         return None
@@ -64,7 +74,11 @@ def _latest_form(case: Case, count: int) -> Form | None:
         match entry.fact:
             case Definition(left, right) | Relation("=", left, right) if left == case.claim.left:
                 tokens = next((side for side in case.ledger.trail.sides if _ends(side, entry)), ())
-                return Form(entry, right, tokens) if tokens and entry.live and entry.kind != "goal" else None
+                return (
+                    Form(entry, right, tokens)
+                    if tokens and entry.standing != "refuted" and entry.kind != "goal"
+                    else None
+                )
     return None
 
 

@@ -59,7 +59,7 @@ def role_by_default(case: Case) -> Role | None:
     if not case.opens or _could_be_algebra(case):
         return None
     defined = isinstance(head := case.claim.left, Head) and case.ledger.meaning_of(head)
-    is_determined = bool(case.sources) and not (case.definition and brings_in_a_count(case))
+    is_determined = bool(case.sources) and not (isinstance(head, Var) and brings_in_a_count(case))
     could_follow = is_determined or defined or case.claim.operator != "=" or not case.is_false
     return None if case.said_to_follow and could_follow else _given(case)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from operator import eq
 
 from olsproof.interpret.vocabulary import FONTS
@@ -10,7 +11,7 @@ from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.evidence import Evidence, families
 from olsproof.review.mending import strays
-from olsproof.review.mentions import heads_in, is_constant, is_operation, is_quantity, label_of
+from olsproof.review.mentions import heads_in, is_constant, is_operation, is_quantity, label_of, quantities_in
 from olsproof.terms import (
     Add,
     Apply,
@@ -35,6 +36,8 @@ def may_be_algebra(case: Case) -> bool:
         return False
     if case.said_to_be_given and _may_be_a_premise(case):
         return False
+    if case.opens and case.step.is_last and not case.step.line.passage.maths.display and _has_other_grounds(case):
+        return False
     if case.claim.operator != "=" and needs_strong_edit(case):
         return False  # many edits loosen a bound until it holds, so none is strong
     if not case.opens or case.repeats_slip or case.looks_like_identity or _works_out_entries(case):
@@ -55,7 +58,7 @@ def may_be_algebra(case: Case) -> bool:
 def is_near_miss(case: Case) -> bool:
     """Whether the sides have nearly the same symbols, so that a long search may well find an edit."""
     left, right = _quantities(case)
-    if _works_out_entries(case):
+    if _works_out_entries(case) or _rearranges_row_above(case):
         return True
     if case.opens and is_operation(case.claim.left) and left and left <= right:
         return case.step.line.passage.maths.display and not case.said_to_be_given  # terms are added and taken away
@@ -70,6 +73,11 @@ def _quantities(case: Case) -> tuple[frozenset[str], frozenset[str]]:
     """The unknowns of each side. A count that is all that remains of the left side is no new symbol."""
     left, right = case.unknowns
     return left, right if any(map(is_quantity, case.ledger.reach(case.claim.right))) else right & left
+
+
+def _rearranges_row_above(case: Case) -> bool:
+    above = case.trial.main.support[-1:] if case.opens and case.step.line.adjacent else ()
+    return any(quantities_in(entry.fact) == quantities_in(case.claim) for entry in above)
 
 
 def _works_out_entries(case: Case) -> bool:
@@ -127,6 +135,7 @@ def is_justified(case: Case) -> bool:
     cited = case.ledger.cited(sign.references)
     unknown_reference = bool(sign.references) and not (cited and all(entry.standing == "firm" for entry in cited))
     in_words = bool(case.cues & {"substitution", "reason"}) and (case.opens or not case.chain.derived)
+    in_words &= "claim" not in case.cues  # the reasons for a theorem are in its proof
     return unknown_reference or bool(sign.remark) or in_words
 
 
@@ -145,7 +154,7 @@ def _convinces_alone(case: Case, evidence: Evidence) -> bool:
     drops_constants &= not case.claim.varying  # a `∝` allows for them itself
     if case.trial.main.outcome.clash or drops_constants or _has_other_grounds(case):
         return False
-    if may_be_solved(case) or _puts_in_an_unknown_moment(case):
+    if may_be_solved(case) or _puts_in_an_unknown_moment(case) or _reuses_a_letter(case):
         return False
     left, right = (len(subterms(side)) for side in (case.claim.left, case.claim.right))
     shortens = right < SHORTER * left and case.said_to_follow and case.step.is_last
@@ -202,6 +211,13 @@ def _puts_in_a_moment(case: Case) -> bool:
     left, right = case.unknowns
     random = {label_of(head) for head in case.heads if head.random}
     return bool(random & left) and not random & right
+
+
+def _reuses_a_letter(case: Case) -> bool:
+    """A letter with no brackets is read as a function that another section defines. It may be a mere number here."""
+    written = {token.text for token, after in pairwise(case.step.left) if after.text == "("}
+    bare = (head for head in case.heads if isinstance(head, Apply) and head.name.islower() and head.name not in written)
+    return any(entry and not case.is_near(entry) for entry in map(case.ledger.meaning_of, bare))
 
 
 def _puts_in_an_unknown_moment(case: Case) -> bool:

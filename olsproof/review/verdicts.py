@@ -103,6 +103,8 @@ def _best_repair(case: Case, evidence: Evidence | None) -> Repair | None:
     for repair in repairs_of(case, QUICK if is_brief else THOROUGH):
         if spell(repair.right) == spell(case.chain.first):
             continue  # a chain that returns to its start says nothing
+        if repair.rule == "wrong-relation" and any(entry.restates(case.claim) for entry in case.trial.main.support):
+            continue  # it is the other case of a distinction
         mended = claim_of(case.step, next(case.step.context.readings((repair.left, repair.right))))
         if (evidence and evidence.conclusive) or not (case.opens and any(entry.restates(mended) for entry in stated)):
             return repair
@@ -132,15 +134,15 @@ def _is_derived(doubt: Gap) -> bool:
 def _excuse(case: Case, evidence: Evidence | None, repair: Repair | None) -> Gap | None:
     if gap := held_under_other_reading(case, repair is not None) or held_through_next_side(case):
         return gap
-    if (gap := held_in_doubt(case, thorough=True)) and not (repair and _outweighs(repair, evidence, gap)):
+    if (gap := held_in_doubt(case, thorough=True)) and not _is_outweighed(case, gap, evidence, repair):
         return gap
     return None if evidence and evidence.conclusive else unstated_condition(case, repair)
 
 
-def _outweighs(repair: Repair, evidence: Evidence | None, doubt: Gap) -> bool:
+def _is_outweighed(case: Case, doubt: Gap, evidence: Evidence | None, repair: Repair | None) -> bool:
     """A theorem may carry the same slip as its proof. And a fact that makes a term zero excuses any coefficient of
     it, but an author who used the fact would drop the term.
     """
     if doubt.rule == "circular":
-        return repair.strong
-    return bool(evidence) and _is_derived(doubt) and keeps_letters(repair) and repair.rule != "wrong-power"
+        return bool(repair and repair.strong) or bool(evidence and doubt.because and doubt.because.restates(case.claim))
+    return bool(evidence and repair and _is_derived(doubt) and keeps_letters(repair) and repair.rule != "wrong-power")

@@ -70,6 +70,24 @@ TWINS = {
         r"Let $U$ have mean $\mu$ and variance $\sigma^2$. $$ r = E[U^4] + 1 = \mu^4 + 5 \sigma^6 + 7 \mu \sigma $$",
         r"Let $U$ have mean $\mu$ and variance $\sigma^2$. $$ r = E[U^2] + 1 = \mu^2 - \sigma^2 + 1 $$",
     ),
+    "a series that cannot be evaluated": (
+        r"$$ r = E[c + \sum_{j=0}^\infty a^j U_j] = c + \sum_{j=0}^\infty a^j E[U_j] $$",
+        r"$$ r = E[c + \sum_{j=0}^\infty a^j U_j] = c - \sum_{j=0}^\infty a^j E[U_j] $$",
+    ),
+    "a result that its theorem states too": (
+        r"**Theorem.** $\sum_{i=1}^m 2i = m^2 + m$. **Proof.** We get $$ \sum_{i=1}^m 2i = m^2 + m . $$",
+        r"**Theorem.** $\sum_{i=1}^m 2i = 2^m + 7m^3 - 5$."
+        r" **Proof.** We get $$ \sum_{i=1}^m 2i = 2^m + 7m^3 - 5 . $$",
+    ),
+    "a side in other terms between two that agree": (
+        r"$$ r = \mathrm{Var}(U) = \sum_{i=1}^m w_i (c_i - k)^2 = E[U^2] - E[U]^2 $$",
+        r"$$ r = \mathrm{Var}(U) = E[(U - 2 E[U])^4] = E[U^2] - E[U]^2 $$",
+    ),
+    "a letter that was a function in another section": (
+        "# One\n\nLet $c(u) = \\sin u$, so $\\frac{dc}{du} = \\cos u$.\n\n# Two\n\n"
+        r"Recall $\frac{d}{du}(c u^2) = 2cu$.",
+        "# One\n\nLet $c(u) = \\sin u$, so $\\frac{dc}{du} = \\cos u$.\n\nRecall $\\frac{d}{du}(c u^2) = 2cu$.",
+    ),
 }
 
 

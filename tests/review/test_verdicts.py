@@ -98,3 +98,9 @@ def test_a_row_is_compared_with_the_row_above(review):
 def test_a_refuted_definition_causes_no_second_report(verdicts):
     text = r"Put $$ M = \sum_{j=1}^m c_i . $$ Then $$ r = 2 \sum_{j=1}^m c_j + M = 3 \sum_{j=1}^m c_j $$"
     assert verdicts(text) == "refuted assumed unchecked"
+
+
+def test_one_case_of_a_proof_does_not_prove_its_theorem(review):
+    text = r"**Theorem.** We have $$ (a - b) c = 3 (a - b) . $$ **Proof.** One possibility is that $$ a - b = 0 . $$"
+    steps = review(text).steps
+    assert [step.verdict for step in steps] == ["unchecked", "assumed"]
