@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from olsproof.prose.lexicon import is_cjk
+from olsproof.prose.mentions import is_symbol_list
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 
 # A "mention" serves its own sentence, and what is said in "passing" also the conclusions that are drawn at once.
@@ -49,12 +50,14 @@ def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[
         elif _is_denied(sentence, position, cues):
             yield phrase.place, "denied"
         elif not phrase.maths.display:
-            stance = _by_form(sentence, before, after, cues)
+            stance = _by_form(sentence, before, after, cues, _describes(phrase))
             is_set = not cues.isdisjoint(_GIVING) and _ends_cleanly(after)
             yield phrase.place, "passing" if stance == "firm" and _is_value(phrase) and not is_set else stance
 
 
-def _by_form(sentence: Sentence, before: Sequence[Phrase], after: Sequence[Phrase], cues: frozenset[str]) -> Stance:
+def _by_form(
+    sentence: Sentence, before: Sequence[Phrase], after: Sequence[Phrase], cues: frozenset[str], describes: bool
+) -> Stance:
     weak: Stance = "passing" if _ends_cleanly(after) else "mention"
     lead = next((phrase for phrase in reversed(before) if not phrase.means(*_LIST)), None)
     if lead is None or lead.text in ":：":
@@ -69,7 +72,7 @@ def _by_form(sentence: Sentence, before: Sequence[Phrase], after: Sequence[Phras
         return "firm" if _ends_cleanly(after) else "mention"
     if not cues.isdisjoint(_GIVING):
         return "passing" if "conditional" in cues else "firm"
-    if cues.isdisjoint(_ARGUING) and not (lead.means(*_APPOSING) or before[-1].means("comma", "and")):
+    if cues.isdisjoint(_ARGUING) and not (describes or lead.means(*_APPOSING) or before[-1].means("comma", "and")):
         return weak if is_cjk(lead.text) else "mention"  # there a noun stands right before its formula
     return weak if is_of_one_case(sentence) else "firm"
 
@@ -85,6 +88,12 @@ def is_hearsay(before: Sequence[Phrase]) -> bool:
 def is_of_one_case(sentence: Sentence) -> bool:
     """As in "For a fair die, ..." and "A fair die has ..."."""
     return bool(frame_of(sentence)) or sentence.phrases[0].means("a")
+
+
+def _describes(phrase: Phrase) -> bool:
+    r"""A law or a bound follows its noun, as in "noise $e \sim N(0, 1)$" and "a rate $r > 0$"."""
+    first = phrase.maths.statements[0] if phrase.maths else None
+    return first is not None and all(sign.operator != "=" for sign in first.signs) and is_symbol_list(first.sides[0])
 
 
 def _is_value(phrase: Phrase) -> bool:

@@ -25,7 +25,7 @@ def review_document(
         return Result(document.path, (), (), document.title)
     if not any(isinstance(block, Maths | Comment) for block in document.blocks):
         return Result(document.path, (), document.problems, document.title)
-    walk = Walk()
-    walk.through(survey(document.blocks, facts), pause)
+    walk = Walk(survey(document.blocks, facts))
+    walk.run(pause)
     steps, problems = obey(document.blocks, in_document_order(walk.findings))
     return Result(document.path, tuple(steps), (*document.problems, *walk.problems, *problems), document.title)

@@ -1,21 +1,28 @@
-"""Habits of writing a number that make sound arithmetic look wrong."""
+"""What makes a sound step look false: a habit of writing numbers, or a fact that was meant for another place."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from olsproof.review.case import Case
 from olsproof.review.engine import glance
-from olsproof.review.gaps import Gap, first_gap
-from olsproof.terms import Mul, Num, Term
+from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap
+from olsproof.review.mentions import derivatives_in, is_constant
+from olsproof.review.places import cite
+from olsproof.review.rivals import excludes
+from olsproof.review.steps import INEQUALITIES
+from olsproof.terms import Apply, Definition, Mul, Num, Term, Var, map_children
 
 _SCALES = (100, 1000, 10**4, 10**5, 10**6, 10**9)
 
 
 def allowance(case: Case) -> Gap | None:
-    if not (case.is_false and case.is_closed) or case.claim.operator not in ("=", "≈"):
+    if not case.is_false:
         return None
-    return first_gap(case, _other_scale, _number_in_brackets)
+    is_arithmetic = case.is_closed and case.claim.operator in ("=", "≈")
+    rules = (_other_scale, _number_in_brackets) if is_arithmetic else (_another_range, _letters_used_afresh)
+    return first_gap(case, *rules)
 
 
 def _holds(case: Case, left: Term, right: Term) -> bool:
@@ -39,3 +46,36 @@ def _number_in_brackets(case: Case) -> Gap | None:
         return None
     holds = _holds(case, case.claim.left, right.factors[0])
     return Gap("ambiguous", "holds if the number in brackets is no factor") if holds else None
+
+
+def _another_range(case: Case) -> Gap | None:
+    """`r < 2` after `r > 2` is the next case."""
+    is_worked_out = case.said_to_follow or (case.chain.derived and len(case.chain.first) > 1)
+    if is_worked_out or case.claim.operator not in INEQUALITIES:
+        return None
+    stated = (entry for entry in case.trial.main.support if entry.kind == "declaration")
+    return NOT_DERIVED if any(excludes(entry.fact, case.claim) for entry in stated) else None
+
+
+def _letters_used_afresh(case: Case) -> Gap | None:
+    """`d(bx)/dx = b` is plain algebra, whatever an earlier section has called b."""
+    main, tokens = case.trial.main, (*case.step.left, *case.step.right)
+    called = {token.text for token, after in pairwise(tokens) if after.text == "("}
+    far = {
+        entry.fact: entry
+        for entry in main.support
+        if isinstance(entry.fact, Definition) and entry.fact.head.name not in called and not case.is_near(entry)
+    }
+    functions = {fact.head.name for fact in far if isinstance(fact.head, Apply)}
+
+    def as_letters(term: Term) -> Term:
+        if isinstance(term, Apply) and term.name in functions and not (term.shape or term.derivatives):
+            return Var(term.name)
+        return map_children(term, as_letters)
+
+    if not far or not derivatives_in(main.claim) or is_constant(main.claim.right):
+        return None
+    if not glance(map_children(main.claim, as_letters), tuple(fact for fact in main.given if fact not in far)):
+        return None
+    entry = next(iter(far.values()))
+    return Gap("ambiguous", f"holds if a letter has another meaning than in {cite(entry, case.step.span)}", (), entry)

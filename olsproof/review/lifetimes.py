@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 
-from olsproof.prose import Note, Turn
+from olsproof.prose import Turn
 from olsproof.review.ledger import Entry, Ledger
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
@@ -16,10 +16,12 @@ _OUTSIDE = 0  # the level of what no section ends
 
 
 class Lifetimes:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, cited: Mapping[str, int]) -> None:
+        """`cited` has the last block that refers to each label."""
+        self._ledger, self._cited = ledger, cited
         self._place = 0
-        self._note = Note()
+        self._until: int | None = None  # the last block of the current container
+        self._lapses: int | None = None  # the last block that the current formula serves
         self._level = _OUTSIDE  # of the last section heading
         self._sets_scene = False  # whether that heading is "Assumptions" or the like
         self._setting = ""  # "example" or "theorem" while inside one
@@ -29,11 +31,13 @@ class Lifetimes:
         self._supposed: dict[Entry, int] = {}  # likewise
         self._conditional: list[Entry] = []
         self._passing: dict[Entry, int] = {}  # values, with the last block that they were meant for
+        self._theorems, self._in_proof = 0, False
+        self._names: dict[Entry, int] = {}  # what theorems define, with the number of the last theorem that it serves
         self._local: list[Entry] = []  # the premises of the current example or theorem
 
-    def enter(self, place: int, note: Note) -> None:
+    def enter(self, place: int, until: int | None) -> None:
         """Go on to a block, and end what was stated in the containers that lie behind."""
-        self._place, self._note = place, note
+        self._place, self._until, self._lapses = place, until, None
         while self._contained and self._contained[0][0] < place:
             self._ledger.retire([heappop(self._contained)[2]])
 
@@ -43,14 +47,16 @@ class Lifetimes:
         if entry.kind == "value":
             self._values[entry] = self._level
         is_name = _is_name(entry, cues)
-        until = self._place if "denied" in cues else self._note.until
+        until = self._place if "denied" in cues else self._until
         if until is not None and not is_name:
             self.limit(entry, until)
-        if (lapses := self._note.lapses) is not None and not is_name:
+        if self._lapses is not None and not is_name and not derivatives_in(entry.fact):
             if entry.kind == "value":
-                self._passing[entry] = lapses
-            elif entry.kind != "declaration" and not derivatives_in(entry.fact):
-                self.limit(entry, lapses)
+                self._passing[entry] = self._lapses
+            else:
+                self.limit(entry, self._lapses)
+        if is_name and self._setting == "theorem":
+            self._names[entry] = self._theorems + (not self._in_proof)
         is_special = "special case" in cues and entry.kind == "premise" and self._setting != "theorem"
         if ("conditional" in cues or is_special) and not derivatives_in(entry.fact):
             self._conditional.append(entry)
@@ -62,7 +68,8 @@ class Lifetimes:
     def limit(self, entry: Entry, until: int) -> None:
         heappush(self._contained, (until, entry.number, entry))
 
-    def passage(self, passage: Passage) -> None:
+    def passage(self, passage: Passage, lapses: int | None) -> None:
+        self._lapses = lapses
         states = any(statement.signs for statement in passage.maths.statements)
         if states and not passage.adjacent and not passage.cues & _CONTINUES_CONDITIONAL:
             self._end(self._conditional)
@@ -89,6 +96,9 @@ class Lifetimes:
         if turn == "general":
             self._end(self._supposed)
         self._sets_scene |= turn == "scene"
+        if turn == "theorem":
+            self._next_theorem()
+        self._in_proof = turn == "proof" or (self._in_proof and turn not in ("theorem", "end of proof"))
         if turn in ("example", "theorem"):
             self._leave(turn)
         elif turn == "end of proof" or (turn in ("general", "any") and self._setting == "example"):
@@ -108,6 +118,14 @@ class Lifetimes:
         values = (entry for head in heads for entry in ledger.definitions_of(head))
         lapsed = (entry for entry in values if self._passing.get(entry, self._place) < self._place)
         return [entry for entry in lapsed if isinstance(entry.fact, Definition) and entry.fact.body in (ZERO, ONE)]
+
+    def _next_theorem(self) -> None:
+        """A proof's names are its own. Those of a statement serve the next theorem too. One that is cited stays."""
+        self._theorems += 1
+        old = [entry for entry, last in self._names.items() if last < self._theorems]
+        cited = {entry for entry in old for label in entry.labels if self._cited.get(label, 0) > self._place}
+        self._ledger.retire(entry for entry in old if entry not in cited)
+        self._names = {entry: last for entry, last in self._names.items() if last >= self._theorems}
 
     def _leave(self, setting: str) -> None:
         self._end(self._local)

@@ -39,6 +39,16 @@ def survey(blocks: Sequence[Block], settings: Sequence[Sequence[Prose | Maths]])
     return stops
 
 
+def last_citations(stops: Sequence[Stop]) -> dict[str, int]:
+    """For each label, the place of the last formula that refers to it, on a sign or in its sentence."""
+    last: dict[str, int] = {}
+    for stop in stops:
+        statements = stop.block.statements if isinstance(stop.block, Maths) else ()
+        on_signs = (label for statement in statements for sign in statement.signs for label in sign.references)
+        last |= dict.fromkeys((*stop.note.references, *on_signs), stop.place)
+    return last
+
+
 def _lone_symbols(blocks: Sequence[Block]) -> Tokens:
     inline = takewhile(
         lambda block: isinstance(block, Prose) or (isinstance(block, Maths) and not block.display), blocks

@@ -16,7 +16,7 @@ from olsproof.review.ledger import Ledger
 from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.links import Links
 from olsproof.review.order import reading_order
-from olsproof.review.passages import Stop
+from olsproof.review.passages import Stop, last_citations
 from olsproof.review.recording import Recorder
 from olsproof.review.stationary import Stationary
 from olsproof.review.steps import DERIVED, ON_PURPOSE, Line, Passage, Step, lines_of
@@ -27,11 +27,12 @@ _FRAME_LEVEL = 9  # a slide lies within any section
 
 
 class Walk:
-    def __init__(self) -> None:
+    def __init__(self, stops: Sequence[Stop]) -> None:
+        self._stops = stops
         self.findings: list[Finding] = []
         self.problems: list[Problem] = []
         self._ledger = Ledger()
-        self._lifetimes = Lifetimes(self._ledger)
+        self._lifetimes = Lifetimes(self._ledger, last_citations(stops))
         self._recorder = Recorder(self._ledger, self._lifetimes)
         self._goals = Goals(self._ledger)
         self._links = Links(self._ledger, self._recorder, self._goals, self._lifetimes)
@@ -40,7 +41,8 @@ class Walk:
         self._after_display = False  # no words have come since the last displayed relation
         self._settled: dict[Span, Finding] = {}
 
-    def through(self, stops: Sequence[Stop], pause: Callable[[], None]) -> None:
+    def run(self, pause: Callable[[], None]) -> None:
+        stops = self._stops
         grants: dict[Span, Grant] = {}
         for stop in reading_order(stops):
             pause()
@@ -61,16 +63,18 @@ class Walk:
         self._ledger.trail.introduce(stop.described)
         with self._guarded(block):
             self._take_turns(stop)
-            self._lifetimes.enter(stop.place, note)
+            self._lifetimes.enter(stop.place, note.until)
             for symbols, since in note.introduced:
                 with suppress(Unreadable):
                     self._lifetimes.introduce(stop.context.symbols(symbols), since)
             self._declare(stop)
         if isinstance(block, Maths):
             granted = stop.granted_by is not None
-            self._passage(
-                Passage(block, stop.context, note.cues, note.references, self._after_display, granted, note.caveats)
+            passage = Passage(
+                block, stop.context, note.cues, note.references, self._after_display, granted, note.caveats
             )
+            self._lifetimes.passage(passage, note.lapses)
+            self._passage(passage)
             self._after_display = block.display and any(statement.signs for statement in block.statements)
         elif isinstance(block, Heading) or (isinstance(block, Prose) and any(map(str.isalnum, block.text))):
             self._after_display = False
@@ -104,7 +108,6 @@ class Walk:
     def _passage(self, passage: Passage) -> None:
         if passage.maths.refusal:
             self.findings.append(Finding(passage.maths.span, "unchecked", "unreadable", passage.maths.refusal))
-        self._lifetimes.passage(passage)
         for line in lines_of(passage):
             with self._guarded(line.statement):
                 self._laws(line)

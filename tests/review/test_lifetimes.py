@@ -38,6 +38,10 @@ OUT_OF_FORCE = {
     "for the moment": f"Assume for now that {ZERO_MEAN}.\n\nNext comes the worn sensor. We get" + ITS_USE,
     "an unknown law": "Let $V \\sim \\mathrm{Poisson}(m)$. Or let $V \\sim \\mathrm{Zipf}(s)$. Then" + LAW_USED,
     "a property with a proviso": "Here $U$ and $V$ are independent only at night. Then" + INDEPENDENCE_USED,
+    "a name from another proof": (
+        "**Lemma 1.** All is well.\n\n**Proof.** Put $k = 2t$.\n\n**Lemma 2.** So it stays.\n\n"
+        "**Proof.** We have $$ (k + t)^2 - t^2 = k^2 + 2kt = 8t^2 $$"
+    ),
     "half a contrast": f"In summer we assume {ZERO_MEAN}. In winter we get" + ITS_USE,
     "a zero in passing": "The older method is the choice $k = 0$. The new one computes" + ZERO_USED,
     "remark": f"**Remark.** Suppose {ZERO_MEAN}. All is then simple.\n\nWe have" + ITS_USE,
@@ -70,6 +74,10 @@ IN_FORCE = {
     "described further": "Let $V \\sim \\mathrm{Poisson}(m)$.\n\nHere $V$ is the number that we see. Then" + LAW_USED,
     "a plain law": "Let $V$ be a Poisson variable with parameter $m$. Then" + LAW_USED,
     "plain independence": "Let $U$ and $V$ be independent. Then" + INDEPENDENCE_USED,
+    "a name from the theorem before": (
+        "**Lemma 1.** Put $k = 2t$.\n\n**Proof.** Trivial.\n\n**Lemma 2.** So it stays.\n\n"
+        "**Proof.** We have $$ (k + t)^2 - t^2 = k^2 + 2kt = 8t^2 $$"
+    ),
     "the newer value": f"Assume {ZERO_MEAN}. Now suppose that $E[V] = m$. Then" + LAW_USED,
 }
 
@@ -102,3 +110,12 @@ def test_a_remark_ends_its_premises_and_an_assumption_does_not(environment, verd
 )
 def test_the_words_excuse_only_what_they_speak_of(sound, slip):
     assert (last_verdict(sound), last_verdict(slip)) == ("unchecked", "refuted")
+
+
+@pytest.mark.parametrize(("heading", "verdict"), [("\n\n## Lines\n", "unchecked"), ("", "refuted")])
+def test_a_distant_definition_refutes_no_plain_algebra(heading, verdict):
+    assert last_verdict(rf"Let $k = t^2$. {heading} Then $$ \frac{{d}}{{dt}}(3kt) = 3k $$") == verdict
+
+
+def test_another_range_is_no_slip():
+    assert last_verdict("Suppose $ab > 3$. It then grows. It decays in the range $0 < ab < 3$.") != "refuted"
