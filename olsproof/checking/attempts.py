@@ -34,7 +34,8 @@ from olsproof.terms import (
 from .selection import CACHED_CLAIMS, Selection, unmatched_names
 
 # Budgets, in products of two monomials.
-NORMAL_FORM, QUICK_SEARCH, BLIND_SEARCH, LIKELY = 12_000, 800, 3_000, 120_000
+NORMAL_FORM, LIKELY_FORM = 12_000, 120_000
+QUICK_SEARCH, BLIND_SEARCH, LIKELY_SEARCH = 800, 3_000, 24_000
 FEW = 3  # a step most often follows from the last equation or few, and then needs no others
 FAILURES = (UndecidedError, ContradictionError, RejectedError)
 
@@ -57,10 +58,11 @@ def attempts(claim: Relation, selection: Selection) -> Iterator[Attempt]:
         theory = Theory(claim, selection.facts, NORMAL_FORM)
         yield Attempt(theory, by_normal_form(theory))
     except LimitError:
-        if likely() is False:
+        if likely() is not False:
+            yield from _folded(claim, selection, selection.equations[:FEW])
+        if not likely():
             raise
-        yield from _folded(claim, selection, selection.equations[:FEW])
-        theory = Theory(claim, selection.facts, LIKELY if likely() else 3 * NORMAL_FORM)
+        theory = Theory(claim, selection.facts, LIKELY_FORM)
         yield Attempt(theory, by_normal_form(theory))
     if may_follow(theory, selection.equations, selection.definitions):
         yield from _search(theory, selection.equations[:1], QUICK_SEARCH)
@@ -100,7 +102,7 @@ def _longer_searches(theory: Theory, selection: Selection, is_likely: bool) -> I
     if is_likely and few != equations:
         yield from _search(theory, few, BLIND_SEARCH)
     if is_likely or not was_exhaustive:
-        yield from _search(theory, equations, LIKELY if is_likely else BLIND_SEARCH)
+        yield from _search(theory, equations, LIKELY_SEARCH if is_likely else BLIND_SEARCH)
 
 
 def _search(theory: Theory, equations: Sequence[Fact], budget: int) -> Iterator[Attempt]:
@@ -108,7 +110,7 @@ def _search(theory: Theory, equations: Sequence[Fact], budget: int) -> Iterator[
     with suppress(*FAILURES):
         if len(equations) == 1:
             yield Attempt(theory, as_multiple(theory, equations[0]), equations[0])
-        yield Attempt(theory, from_equations(theory, equations, thorough=budget == LIKELY))
+        yield Attempt(theory, from_equations(theory, equations, thorough=budget == LIKELY_SEARCH))
 
 
 def _folded(claim: Relation, selection: Selection, equations: Sequence[Fact]) -> Iterator[Attempt]:
