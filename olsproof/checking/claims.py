@@ -50,6 +50,8 @@ def check_claim(claim: Relation, given: Sequence[Fact] = ()) -> Outcome:
 @lru_cache(maxsize=CACHED_CLAIMS)
 def _check(claim: Relation, selection: Selection) -> Outcome:
     outcome = _prove(claim, selection)
+    if outcome.status == "proved" and _fails_a_sample(claim, selection.facts, outcome.conditions):
+        return Outcome("unknown", reason="a proof and a sample disagree, which is a fault in olsproof")
     if outcome.status != "unknown" or outcome.conditions:
         return outcome
     tried = trial(claim, selection.facts)
@@ -58,6 +60,11 @@ def _check(claim: Relation, selection: Selection) -> Outcome:
     if tried.counterexample is not None:
         return Outcome("false", tuple(tried.premises), counterexample=tried.counterexample)
     return Outcome("unknown", reason=f"{outcome.reason}, and {tried.reason}" if tried.reason else outcome.reason)
+
+
+def _fails_a_sample(claim: Relation, facts: tuple[Fact, ...], conditions: tuple[Fact, ...]) -> bool:
+    """The evaluator's second opinion on a proof. The first sample is one that callers have often asked for already."""
+    return sampled(claim, facts) is False and sampled(claim, (*facts, *conditions)) is False
 
 
 def is_equivalence(claim: Relation, source: Relation, given: Sequence[Fact] = ()) -> bool:

@@ -1,7 +1,4 @@
-"""Ask the engine no more than a verdict needs.
-
-A sample goes first. It spares the search for a proof that does not exist, and it is a second opinion on each that does.
-"""
+"""Ask the engine no more than a verdict needs. A sample goes first, and often spares the search for a proof."""
 
 from __future__ import annotations
 

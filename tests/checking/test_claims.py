@@ -1,0 +1,31 @@
+"""The kernel and the evaluator together."""
+
+from olsproof import verify_text
+from olsproof.checking import check_claim, prove_claim
+from olsproof.kernel import Theory
+from olsproof.terms import ZERO, Apply, Relation, Var
+
+a, b, c = map(Var, "abc")
+
+
+def test_a_sample_stops_a_false_proof_from_a_faulty_kernel(monkeypatch):
+    monkeypatch.setattr(Theory, "closes", lambda theory, goal: True)
+    u, v = Var("unused"), Var("elsewhere")  # the engine remembers its answers, so no other test may ask these
+    claim = Relation("=", (u + v) ** 2, u**2 + v**2)
+    assert prove_claim(claim).status == "proved"
+    assert "disagree" in check_claim(claim).reason
+    (step,) = verify_text("$$ (\\xi + \\zeta)^7 = \\xi^7 + \\zeta^7 $$").steps
+    assert not step.proved
+
+
+def test_a_symbol_that_only_the_right_side_has_may_cancel():
+    opaque = Apply("g", (c,))
+    assert prove_claim(Relation("=", a - b, (a - opaque) + (opaque - b))).status == "proved"
+    assert prove_claim(Relation("=", a - b, (a - opaque) + (opaque - b) * 2)).status == "unknown"
+
+
+def test_a_proof_says_when_it_only_rearranges_an_equation():
+    premise = Relation("=", a + b, c)
+    assert prove_claim(Relation("=", 2 * a, 2 * c - 2 * b), [premise]).rearranges == premise
+    scaled = prove_claim(Relation("=", a * (a + b - c), ZERO), [premise])
+    assert (scaled.status, scaled.rearranges) == ("proved", None)
