@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from olsproof.prose.sentences import Sentence, any_means
-from olsproof.prose.stances import frame_of
+from olsproof.prose.stances import Stance, frame_of
 from olsproof.read.document import Block, Maths
 
 _PASSAGES = ("remark", "example", "solution")
@@ -27,17 +27,25 @@ def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[
     return until | {place: ends[asides[place]] for place in _local_formulas(sentences) if place in asides}
 
 
-def argument_ends(sentences: Sequence[Sentence]) -> list[int]:
-    """For each sentence, the last block of the conclusions that follow it without a break."""
-    ends: list[int] = []
-    goes_on = False
+def argument_ends(sentences: Sequence[Sentence]) -> list[dict[Stance, int]]:
+    """For each sentence, the last block that a formula serves if the sentence does not hold it firmly."""
+    ends: list[dict[Stance, int]] = []
+    goes_on = is_drawn = False
     for sentence in reversed(sentences):
-        own_end = max((phrase.place for phrase in sentence.formulas), default=sentence.place)
-        ends.append(ends[-1] if goes_on else own_end)
-        states = [phrase for phrase in sentence.formulas if phrase.is_statement]
-        is_drawn = sentence.says("consequence", "substitution", "special case") or states[:1] == [*sentence.phrases[:1]]
-        goes_on = bool(states) and is_drawn and not frame_of(sentence)
+        own = sentence.formulas[-1].place if sentence.formulas else sentence.place
+        drawn, passing = ends[-1]["mention"] if is_drawn else own, ends[-1]["passing"] if goes_on else own
+        ends.append({"remark": own, "mention": drawn, "passing": passing})
+        goes_on = sentence.states and not frame_of(sentence)
+        is_drawn = goes_on and _draws_a_conclusion(sentence)
     return ends[::-1]
+
+
+def _draws_a_conclusion(sentence: Sentence) -> bool:
+    """ "Hence" and "solving" point back, while "we have" may start anything."""
+    opening = sentence.phrases[:2]
+    return opening[0].is_statement or (
+        any_means(opening, "consequence", "substitution") and not opening[0].means("speaker")
+    )
 
 
 def _local_formulas(sentences: Sequence[Sentence]) -> Iterator[int]:

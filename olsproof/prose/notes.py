@@ -41,14 +41,14 @@ def read_prose(blocks: Sequence[Block]) -> list[Note]:
     labels = [cited_labels(block) for block in blocks]
     references: dict[int, tuple[str, ...]] = {}
     lapses: dict[int, int] = {}
-    for sentence, proof_follows, end in zip(sentences, proofs_ahead(sentences), argument_ends(sentences), strict=True):
+    for sentence, proof_follows, ends in zip(sentences, proofs_ahead(sentences), argument_ends(sentences), strict=True):
         in_force = voice.follow(sentence, proof_follows)
-        watch.follow(sentence, declarer.read(sentence, in_force, end))
+        watch.follow(sentence, declarer.read(sentence, in_force, ends["passing"]))
         for place, stance in stances(sentence, in_force):
             if stance in ("mistake", "denied"):
                 voice.cues[place].add(stance)
             elif stance != "firm":
-                lapses[place] = end if stance == "passing" else sentence.formulas[-1].place
+                lapses[place] = ends[stance]
         if formulas := sentence.formulas:
             places = dict.fromkeys(phrase.place for phrase in sentence.phrases)
             cited = tuple(dict.fromkeys(label for place in places for label in labels[place]))

@@ -10,8 +10,9 @@ from olsproof.prose.lexicon import is_cjk
 from olsproof.prose.mentions import is_symbol_list
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 
-# A "mention" serves its own sentence, and what is said in "passing" also the conclusions that are drawn at once.
-Stance = Literal["mistake", "denied", "mention", "passing", "firm"]
+# A "remark" serves its own sentence, and a "mention" also those that draw a conclusion from it. What is said in
+# "passing" lasts until a sentence has no formula, or opens with a frame.
+Stance = Literal["mistake", "denied", "remark", "mention", "passing", "firm"]
 
 _GIVING = frozenset(("definition", "assumption", "conditional"))
 _ARGUING = frozenset(("consequence", "claim", "reason", "equation", "set to zero", "substitution", "update"))
@@ -51,29 +52,32 @@ def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[
             yield phrase.place, "denied"
         elif not phrase.maths.display:
             stance = _by_form(sentence, before, after, cues, _describes(phrase))
-            is_set = not cues.isdisjoint(_GIVING) and _ends_cleanly(after)
-            yield phrase.place, "passing" if stance == "firm" and _is_value(phrase) and not is_set else stance
+            if _is_value(phrase) and not _ends_cleanly(after):
+                stance = "remark"
+            elif _is_value(phrase) and cues.isdisjoint(_GIVING):
+                stance = "mention"
+            yield phrase.place, stance
 
 
 def _by_form(
     sentence: Sentence, before: Sequence[Phrase], after: Sequence[Phrase], cues: frozenset[str], describes: bool
 ) -> Stance:
-    weak: Stance = "passing" if _ends_cleanly(after) else "mention"
+    weak: Stance = "passing" if _ends_cleanly(after) else "remark"
     lead = next((phrase for phrase in reversed(before) if not phrase.means(*_LIST)), None)
     if lead is None or lead.text in ":：":
         return "firm"
     if is_hearsay(before):
-        return "mention" if _is_in_brackets(before) else weak
+        return "remark" if _is_in_brackets(before) else weak
     if lead is before[-1] and lead.means("frame") and not lead.means("with"):
-        return "mention"  # "it is the usual rule for $a = 0$"
+        return "mention" if weak == "passing" else weak  # "it is the usual rule for $a = 0$"
     if any_means(after[:1], "consequence") and not any(phrase.is_statement for phrase in after):
-        return "mention"  # "setting $a = 0$ gives the usual rule"
+        return "remark"  # "setting $a = 0$ gives the usual rule"
     if lead.means("assumption noun"):
-        return "firm" if _ends_cleanly(after) else "mention"
+        return "firm" if _ends_cleanly(after) else "remark"
     if not cues.isdisjoint(_GIVING):
         return "passing" if "conditional" in cues else "firm"
     if cues.isdisjoint(_ARGUING) and not (describes or lead.means(*_APPOSING) or before[-1].means("comma", "and")):
-        return weak if is_cjk(lead.text) else "mention"  # there a noun stands right before its formula
+        return "mention" if weak == "passing" and not is_cjk(lead.text) else weak  # a Chinese noun needs no verb
     return weak if is_of_one_case(sentence) else "firm"
 
 
@@ -98,7 +102,8 @@ def _describes(phrase: Phrase) -> bool:
 
 def _is_value(phrase: Phrase) -> bool:
     sides = phrase.maths.statements[0].sides if phrase.maths else ()
-    return len(sides[-1]) == 1 and sides[-1][0].kind == "number" and all(token.text not in "([" for token in sides[0])
+    is_symbol = is_symbol_list(sides[0]) and all(token.text not in "([" for token in sides[0])
+    return is_symbol and [token.kind for token in sides[-1]] == ["number"] and not _describes(phrase)
 
 
 def _ends_cleanly(after: Sequence[Phrase]) -> bool:

@@ -15,7 +15,7 @@ WORDS = {
     "definition, assumption, supposing, assuming, now, stop": "now let the",
     "supposing, past": "assumed, supposed",
     "assumption noun": "assumption(|s)",
-    "speaker": "we, i, us, one, you, to, by, further",
+    "speaker": "we (have|find|see), one has, we, i, us, one, you, to, by, further",
     "now": "now, next, today, now (let|define|take|set)",
     "supposing, stop": "now (let|take|set)",
     "further": "also, further, furthermore, moreover, additionally, addition",
