@@ -21,8 +21,8 @@ import sys
 import time
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import NamedTuple
@@ -36,6 +36,8 @@ JUDGED_SECONDS = 0.2  # of tests, for a mutant that is known to be harmless
 MAX_MEMORY = 2 << 30
 OPERATORS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 BUILTINS = {"all": "any", "any": "all", "min": "max", "max": "min"}
+
+Replacement = Callable[[ast.expr], ast.expr]
 
 
 class Change(NamedTuple):
@@ -116,7 +118,7 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
                 yield Mutant(name if seen[name] == 1 else f"{name} ({seen[name]})", path, statement, change)
 
 
-def replaced(node: object, replace: dict[ast.AST, object]) -> object:
+def replaced(node: object, replace: dict[ast.AST, Replacement]) -> object:
     """A copy of a tree, with each listed node passed through its function."""
     if isinstance(node, list):
         return [replaced(item, replace) for item in node]
@@ -137,7 +139,7 @@ class Live:
         for function, code in self.originals.items():
             self.places[code.co_filename, code.co_qualname, code.co_firstlineno].append(function)
 
-    def install(self, path: Path, statement: ast.stmt, replace: dict[ast.AST, object]) -> None:
+    def install(self, path: Path, statement: ast.stmt, replace: dict[ast.AST, Replacement]) -> None:
         module = ast.Module([*ast.parse("from __future__ import annotations").body, replaced(statement, replace)], [])
         pending = [compile(ast.fix_missing_locations(module), path, "exec")]
         for code in pending:
@@ -167,7 +169,8 @@ class Runner:
         if call.excinfo and self.forked:
             os._exit(1)
         if call.excinfo:
-            pytest.exit(f"{item.nodeid} fails with no mutation")
+            print(f"{item.nodeid} fails with no mutation", file=sys.stderr)
+            pytest.exit("a test fails")
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self.live = Live()
@@ -188,15 +191,20 @@ class Runner:
         tested = {mutant.change.old for mutant in self.mutants if mutant.change.matters_at is not None}
         hits: set[tuple[int, bool | None]] = set()
 
-        def probe(site: int, is_test: bool, value: object) -> object:
-            hits.add((site, bool(value) if is_test else None))
+        def reach(site: int) -> Callable[[object], object]:
+            hits.add((site, None))  # before the expression is evaluated, as it may raise
+            return partial(note, site)
+
+        def note(site: int, value: object) -> object:
+            if sites[site] in tested:
+                hits.add((site, bool(value)))
             return value
 
-        def probed(site: int) -> object:
-            constants = [ast.Constant(site), ast.Constant(sites[site] in tested)]
-            return lambda node: ast.Call(ast.Name("mutation_probe", ast.Load()), [*constants, node], [])
+        def probed(site: int) -> Replacement:
+            reached = ast.Call(ast.Name("mutation_probe", ast.Load()), [ast.Constant(site)], [])
+            return lambda node: ast.Call(reached, [node], [])
 
-        builtins.mutation_probe = probe
+        builtins.mutation_probe = reach
         probes = {node: probed(site) for site, node in enumerate(sites)}
         for path, statement in {(mutant.path, mutant.statement) for mutant in self.mutants}:
             self.live.install(path, statement, probes)
@@ -204,7 +212,7 @@ class Runner:
         caches = [it for it in gc.get_objects() if type(it) is kind and it.__module__.startswith(CACHING)]
         for item in items:
             self.run(item, caches)
-            for site, value in hits | {(site, None) for site, _ in hits}:
+            for site, value in hits:
                 self.reached[sites[site], value].append(item)
             hits.clear()
         self.live.restore()

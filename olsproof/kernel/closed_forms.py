@@ -129,14 +129,10 @@ def _series(shape: Shape) -> Poly | None:
         return _by_falling_powers(shape, lambda j: r**j * whole_power(ring.one - r, -j - 1) * factorial(j)) - head
     if upper is None and factorials == {gamma(x.poly + 1): -1}:
         return _by_falling_powers(shape, lambda j: r**j * exp(r)) - head
-    if upper is None or not upper.is_integer:
+    if upper is None or not upper.is_integer or factorials != {gamma(x.poly + 1): -1, gamma(upper - x.poly + 1): -1}:
         return None
-    n = upper - int(upper.offset.p)
-    if not 0 <= -upper.offset <= MAX_DEGREE or factorials != {gamma(x.poly + 1): -1, gamma(n - x.poly + 1): -1}:
-        return None
-    tail = ring.sum(shape.at(n - k) for k in range(-int(upper.offset.p)))
-    whole = _by_falling_powers(shape, lambda j: r**j * power(r + 1, n - j) * _falling(n, j))
-    return whole * gamma(n + 1, -1) - head - tail
+    whole = _by_falling_powers(shape, lambda j: r**j * power(r + 1, upper - j) * _falling(upper, j))
+    return whole * gamma(upper + 1, -1) - head
 
 
 def _euler(shape: Shape) -> Poly | None:
@@ -168,13 +164,14 @@ def _in_logs(shape: Shape) -> Poly | None:
     if lower != ring.zero or log(x.poly) ** 2 not in shape.rest or (upper is not None and not positive(upper)):
         return None
     t = fresh(ring, Domain(False, None, None if upper is None else log(upper)), shape.body.free)
-    parts = (shape.at(exp(t.poly)) * exp(t.poly)).separate(lambda atom: t in atom.free)
-    values = [(closed_form(t, monomial), fixed) for monomial, fixed in parts.items()]
-    return (
-        None
-        if any(value is None for value, _ in values)
-        else ring.sum(value * fixed for value, fixed in values if value)
-    )
+
+    def integral(monomial: Monomial) -> Poly:
+        found = closed_form(t, monomial)
+        if found is None:
+            raise UndecidedError("an integral is not in the table")
+        return found
+
+    return (shape.at(exp(t.poly)) * exp(t.poly)).linear(lambda atom: t in atom.free, integral)
 
 
 def needs_to_converge(x: Dummy, body: Poly) -> list[Poly]:

@@ -50,6 +50,7 @@ from .builders import (
     k,
     lim,
     log,
+    m,
     matrix,
     n,
     ne,
@@ -66,7 +67,7 @@ from .builders import (
 NEAR_ZERO = Range(t, within=Apply(r"\operatorname{near}", (ZERO,)))
 GAMMA = integral(t**a * exp(-(b * t)), 0, INFINITY)
 IMPROPER = [
-    integral(f(t)),
+    integral(t + f(t)),
     integral(t, 0, INFINITY),
     integral(matrix([t, f(t)])),
     integral(1 / t, 1, 2),
@@ -102,6 +103,7 @@ NEEDS = {
     ),
     "a need of an earlier limit": (lim(t**HALF, 0) + lim(t**HALF, 0, ONE), [ge(t, 0, NEAR_ZERO)]),
     "a log under a sum that may be empty": (S(log(x(i)), lower=2) + absolute(a), [gt(x(i), 0, over(i, 2))]),
+    "a sum inside a limit": (lim(S(log(q), q, m) / t), [ge(n + 1, m), gt(q, 0, over(q, m))]),
     "a power with an offset": (a ** (b + 1), [gt(a)]),
     "a negative root": (a**-HALF, [gt(a)]),
     "gamma off the whole numbers": (gamma(a + HALF), [gt(a + HALF)]),
@@ -150,6 +152,7 @@ USES = {
         [Property("invertible", A)],
     ),
     "an inverse of a semidefinite matrix": (eq(A**-1, A**-1), [DEFINITE], [], [Property("invertible", A)]),
+    "an inverse that an idle fact has too": (eq(A**-1, A**-1), [], [ne(T(u) * A**-1 * v)], [Property("invertible", A)]),
     "a root that an idle fact has too": (eq(a**HALF, a**HALF), [], [ne(a**HALF, b)], [ge(a)]),
 }
 

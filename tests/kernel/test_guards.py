@@ -1,5 +1,7 @@
 """For each guard in the kernel, the claim that would be proved without it."""
 
+from fractions import Fraction
+
 import pytest
 
 from olsproof.checking import prove_claim
@@ -74,11 +76,13 @@ from .builders import (
     ne,
     over,
     p,
+    q,
     r,
     s,
     sign,
     square,
     t,
+    tr,
     u,
     v,
     var,
@@ -91,6 +95,7 @@ from .builders import (
 
 pair = Var("e", shape=(TWO, ONE), random=True)
 draw, size, other = family("ζ", shape=(p, ONE), random=True), family("ν", sort="size"), family("W", random=True)
+four, five, across = (Var("o", shape=(as_term(rows), as_term(columns))) for rows, columns in ((4, 1), (5, 1), (1, p)))
 apart, alike = Independent(((U,), (V,))), Sample((Y(i),), True)
 ROOT_PI, MINUS = PI**HALF, as_term(-1)
 
@@ -134,6 +139,11 @@ SUMS = [
     [eq(delta(k, m / 2) * MINUS**k, delta(k, m / 2) * MINUS**m)],
     [ge(S(x(i)))],
     [ge(S(absolute(k - i), upper=k) + k - 1, S(k - i, upper=k)), ge(k)],
+    [eq(S(f(S(f(S(x(i, j, k), k)), j))), S(f(S(f(S(x(j, j, k), k)), j))))],
+    [eq(S(1 / S(x(i, j), j)), S(1 / S(y(i, j), j)))],
+    [eq(S(S(x(i, j) + x(j, i), j, 1, i), lower=60), S(S(x(i, j), j, 60) + x(i, i), lower=60))],
+    [eq(P(x(i), upper=n - 1) / a, 0), eq(P(x(i)), 0)],
+    [eq(S(S(x(i, j), j, 1, i)), S(S(x(i, j), j, 1, i), upper=p) + p + 3 * HALF), eq(x(p + 1, j), 1, j), eq(n, p + 1)],
 ]
 INTEGRALS = [
     [eq(integral(x(i) * x(j), variable=x(j)), x(i) / 2)],
@@ -189,7 +199,7 @@ DEFINITIONS = [
     [eq(f(a, b), b), Definition(f(t, t), t, (t,))],
     [eq(x(2), 1), Definition(x(1), ONE)],
     [eq(f(B * A), 1), Definition(f(A * B), ONE)],
-    [eq(D((t * A) ** (3 * HALF)), A)],
+    [eq(D((t * A) ** as_term(Fraction(3, 2))), A)],
     [Relation("∝", t, ONE, varying=(c, s)), Definition(c, t**2)],
 ]
 MEANS = [
@@ -213,6 +223,7 @@ MEANS = [
     [ge(E(U))],
     [ge(Covariance(U, V))],
     [ge(at(var(pair), 1, 2))],
+    [eq(E(U, pair), E(U, at(pair, 1)))],
 ]
 SIGNS = [
     [Relation("<", a, a)],
@@ -237,6 +248,9 @@ SIGNS = [
     [gt(a, t), gt(matrix([a], [b]), matrix([c], [t]))],
     [gt(b, a), gt(A, a), gt(b, A)],
     [gt(a), gt(matrix([a, b]), c)],
+    [eq(c, 0), eq(c, f(b / a)), eq(a, 0)],
+    [gt(b, a), gt(A, a), gt(-A, -b)],
+    [gt(b, a), gt(b, A), gt(-a, -A)],
 ]
 RANGES = [
     [eq(f(a), 0), for_all(f(t), 0, Range(t, within=G))],
@@ -244,6 +258,7 @@ RANGES = [
     [eq(x(0), 0), eq(x(n), 0, n)],
     [eq(x(1), 0), for_all(x(n), 0, over(n, 3, None))],
     [eq(a, 0), for_all(a, 0, over(i, 1, 0))],
+    [gt(q, 0, over(q, 0))],
 ]
 MATRICES = [
     [eq(a, b), eq(matrix([b], [c]), a)],
@@ -263,6 +278,10 @@ MATRICES = [
     [ge(at(A * T(A), j, k))],
     [ge(hadamard(A, A))],
     [ge(0, -hadamard(A, A))],
+    [eq(at(across, 1, 1), at(across, 1, 2))],
+    [eq(tr(matrix([A, B], [C, A]) ** -1), tr(A**-1))],
+    [eq(det(matrix([A, B], [C, A])), det(A))],
+    [eq(f(T(A)), f(A))],
 ]
 CLAIMS = SUMS + INTEGRALS + LIMITS + DEFINITIONS + MEANS + SIGNS + RANGES + MATRICES
 
@@ -295,6 +314,10 @@ BEYOND_THE_RULES = [
     matrix([A, B], [C, A]) ** -1 * matrix([u], [v]),
     at(matrix([u], [a]), 1),
     Var("e", shape=(ZERO, ONE)),
+    S(x(i), i, INFINITY, 0),
+    P(exp(x(i)), upper=INFINITY),
+    matrix([matrix([four], [five]), matrix([five], [four])]),
+    matrix([matrix([four], [a]), matrix([a], [four])]),
 ]
 
 

@@ -1,6 +1,7 @@
 """The rules of inference refuse what is not valid, whoever calls them."""
 
 import ast
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ from .builders import (
     j,
     k,
     lam,
+    log,
     matrix,
     n,
     over,
@@ -227,13 +229,14 @@ def test_an_approximation_is_no_goal():
         Theory(Relation("≈", exp(a), ZERO), [])
 
 
-@pytest.mark.parametrize("limits", [(False, 0, 1), (True, 3, 0), (True, 1, None)])
+@pytest.mark.parametrize("limits", [(False, 1, 2), (True, 3, 1), (True, 1, None)])
 def test_squares_are_summed_over_finite_ranges_in_order(limits):
     theory, goal, _ = theory_of(ge(a))
     integer, *ends = limits
     domain = Domain(integer, *[None if end is None else theory.ring.number(end) for end in ends])
+    variables = [axis(theory.ring.number(2), ROW), fresh(theory.ring, domain, ())]
     with pytest.raises(RejectedError):
-        theory.drop_squares(goal, [(theory.ring.one, goal.poly, [fresh(theory.ring, domain, ())])])
+        theory.drop_squares(goal, [(theory.ring.one, goal.poly, variables)])
 
 
 def test_an_inverse_under_a_sum_multiplies_nothing_outside_it():
@@ -254,6 +257,19 @@ def test_rewriting_learns_nothing_from_a_divisor_outside_its_sum():
     theory.rewrite(goal, lambda poly: theorem if poly is last else None, lambda atom: True)
     with pytest.raises(RejectedError):
         theory.scale(goal, last - theorem.poly)
+
+
+@pytest.mark.parametrize("claim", [eq(a, b), eq(log(a), log(a)), eq(a**2, c), ge(a)])
+def test_the_blind_evaluator_is_never_asked(claim, blind_evaluator):
+    files = set()
+    sys.setprofile(lambda frame, event, argument: files.add(frame.f_code.co_filename))
+    try:
+        prove_claim(claim, [eq(a, c**2), eq(c, a + t)])
+    finally:
+        sys.setprofile(None)
+    packages = {Path(file).parent.name for file in files}
+    assert "kernel" in packages
+    assert "evaluate" not in packages
 
 
 def test_only_the_kernel_makes_statements_and_proofs():

@@ -77,6 +77,7 @@ from .builders import (
     p,
     positive,
     q,
+    r,
     row,
     s,
     sign,
@@ -143,6 +144,7 @@ SUMS = [
     [eq(x(2 + ZERO), 5), Definition(x(2), FIVE)],
     [eq(x(2), 2), Definition(x(i), i, (i,)), Definition(x(1), FIVE)],
     [ge(S(x(i) ** 2 * y(i) ** 2))],
+    under(eq(a, 1), S(a**k, k, 0), n + 1),
 ]
 INTEGRALS = [
     [eq(integral(exp(-t), INFINITY, 0), -1)],
@@ -165,6 +167,7 @@ INTEGRALS = [
     [ge(integral((t + a) ** 4))],
     [eq(lim((t**2 - 1) / (t - 1) + log(t + 1) + exp(a) / (t + 2), 1), 2 + log(2) + exp(a) / 3)],
     [eq(lim(t * exp(t) + 1 / t, -INFINITY), 0)],
+    under(eq(a, -1), integral(t**a, 1, 2), log(2)),
 ]
 DERIVATIVES = [
     [eq(D(call("arcsin", t)), (1 - t**2) ** -HALF)],
@@ -265,6 +268,8 @@ MATRICES = [
     [ge(T(v) * A**-1 * v), Property("positive definite", A)],
     [ge(T(u - v) * (u - v))],
     [ge(at(A * T(A), j, j))],
+    [eq(Identity(TWO) + matrix([a, b], [c, t]), matrix([a + 1, b], [c, t + 1]))],
+    [eq(at(Table(i, j, (p, n), at(A, i, j)) * r, i), S(at(A, i, j) * at(r, j), j))],
 ]
 CLAIMS = SUMS + INTEGRALS + DERIVATIVES + MEANS + FUNCTIONS + MATRICES
 
@@ -292,6 +297,8 @@ KEPT = [
     E(f(E(U, Y(2)))),
     E(1 / S(Y(i))),
     1 / S(1 / (1 + x(i))) + 1 / E(1 / (1 + U)),
+    S(f(S(x(i + j, j), j))),
+    S(delta(k, Var("ν", (k,), sort="size")), k, 1, INFINITY),
 ]
 
 
