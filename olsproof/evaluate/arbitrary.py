@@ -114,9 +114,6 @@ def _shapes(scalars: Sequence[Any], algebra: _Algebra) -> list[Any]:
         return [one]
     for place, scalar in enumerate(scalars):
         blend = plus(blend, times(scalar, number(place + 1)) if place else scalar)
-    bases = [
-        *scalars,
-        *[plus(scalar, one) for scalar in scalars],
-        *itertools.starmap(plus, itertools.pairwise(scalars)),
-    ]
+    shifted = [plus(scalar, one) for scalar in scalars]
+    bases = [*scalars, *shifted, *itertools.starmap(plus, itertools.pairwise(scalars))]
     return [one, *[raised(base, 2) for base in bases], raised(blend, 4), raised(plus(one, raised(blend, 2)), -1)]

@@ -40,7 +40,7 @@ _NONE: Inputs = frozenset()
 class Dependence:
     def __init__(self, premises: Premises) -> None:
         self._premises = premises
-        self._reached: dict[Node | Input, Inputs] = {}
+        self._reached: dict[Node, Inputs] = {}
         self._behind: dict[Input, Inputs] = {}
         self._meanings: dict[Inputs, Hashable] = {}
         self._mentioned: dict[Node, frozenset[Var]] = {}

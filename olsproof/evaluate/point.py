@@ -144,9 +144,7 @@ class Point:
             if type(value) is not fmpq or value.q != 1 or (role != "integer" and value < int(role != "count")):
                 return False
         lower, upper = self._bounds(cell, lookup)
-        return (lower is None or sign_of(value - lower) in (0, 1)) and (
-            upper is None or sign_of(upper - value) in (0, 1)
-        )
+        return bool((lower is None or value >= lower) and (upper is None or value <= upper))
 
     def _draw(self, cell: Cell, lookup: Lookup) -> Value:
         symbol = cell[0]

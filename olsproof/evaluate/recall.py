@@ -87,13 +87,13 @@ def _key(scope: Scope, term: Term) -> Hashable | None:
 
 
 def _sure_variables(scope: Scope, term: Term, inputs: Inputs) -> list[Var] | None:
-    """Those that are drawn or solved for. None if there is a family, or chance that the term does not average out."""
+    """Those that are drawn or solved for. None if they cannot be listed, or if the term's value may be random."""
     premises, found = scope.premises, []
     for one in inputs:
         if isinstance(one, Var):
             definitions = premises.definitions.get(one, ())
-            if one.indices:
-                return None
+            if one.indices or (one in scope.problem.survey.bound and one in scope.dependence.capturable):
+                return None  # the second may never be free, and then must not be drawn
             if one.random and premises.moments:
                 if not definitions or not isinstance(term, Expect | Covariance) or term.given:
                     return None

@@ -63,6 +63,7 @@ class Survey:
         self.extents: list[Term] = self._all("extent")  # a free index is at most each of these
         self.starts: list[Term] = self._all("start")  # and at least each of these
         self.conditions: list[Term] = self._all("condition")  # what expectations are given
+        self.bound: set[Var] = set(self._all("bound"))
         self.largest_limit: int = max(self._all("limit"), default=0)
         self.sizes = [symbol for symbol, role in self.roles.items() if role in ("dimension", "length")]
 
@@ -81,7 +82,7 @@ class Survey:
     @cached_property
     def closed_extents(self) -> list[Term]:
         """The sizes and upper limits that depend on sizes alone."""
-        plain = {size for size in self.sizes if not size.indices and not is_hidden(size)} - set(self._all("bound"))
+        plain = {size for size in self.sizes if not size.indices and not is_hidden(size)} - self.bound
         return [extent for extent in self.extents if free_variables(extent) <= plain]
 
 

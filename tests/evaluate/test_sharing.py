@@ -7,7 +7,7 @@ from olsproof.evaluate import Probe, probe, trial
 from olsproof.terms import ZERO, Definition, Relation
 
 from ..kernel.builders import S, T, U, a, b, c, eq, exp, i, n, t, u, x, y
-from .test_trials import NORMAL_EQUATIONS, f, integral, law
+from .test_trials import NORMAL_EQUATIONS, decimal, f, integral, law
 
 
 @pytest.mark.parametrize("power", [1, 2, 3])
@@ -21,6 +21,11 @@ def test_an_integral_follows_a_symbol_that_was_solved_for():
     claim = eq(integral(exp(-a * t)), 2)
     assert probe(claim) is False
     assert probe(claim, [eq(a * b, b / 2), eq(b * a, 1)]) is True
+
+
+def test_a_variable_that_a_definition_leaves_to_an_integral_is_not_drawn():
+    claim = Relation("≈", integral(c, 0, 1), decimal("0.33"))
+    assert trial(claim, [Definition(c, t**2)]).status == "held"
 
 
 def test_an_expectation_follows_the_law_in_force():
