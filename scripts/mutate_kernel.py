@@ -266,6 +266,8 @@ def main() -> int:
     mutants = [it for path in paths if path.stem in options.modules or not options.modules for it in mutants_of(path)]
     classes = tomllib.loads(JUDGEMENTS.read_text(encoding="utf-8"))
     judged = {name: kind for kind, names in classes.items() for name in names.splitlines()}
+    for name in sorted(judged.keys() - {mutant.name for mutant in mutants}) if not options.modules else ():
+        print(f"judged, but no longer a mutant: {name}")
     runner = Runner(mutants, judged, options.seconds)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     unplugged = [f"-pno:{name}" for name in ("terminal", "cacheprovider", "logging", "warnings", "unraisableexception")]

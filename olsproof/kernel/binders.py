@@ -39,7 +39,7 @@ from .expectations import expectation
 from .matrices import Grid
 from .poly import POSITIVE, Poly, UndecidedError
 from .signs import factored_level, plain_sides
-from .sums import MAX_WRITTEN_OUT, multiply, require_range, total
+from .sums import MAX_WRITTEN_OUT, multiply, runs_forward, total
 from .transform import Domain
 
 if TYPE_CHECKING:
@@ -65,7 +65,8 @@ def binder_grid(scope: Scope, term: Binder) -> Grid:
         count = (length + 1).whole_number
         if count is not None and count <= MAX_WRITTEN_OUT and not _is_random(domain.polys[0]):
             return _written_out(scope, term, variable, body, count)
-        require_range(domain)
+    if not runs_forward(domain):
+        raise UndecidedError("the upper limit of a sum may lie below its lower limit")
     dummy, inside = scope.bind(over, domain)
     grid = inside.grid(body)
     if isinstance(term, Product):

@@ -46,11 +46,12 @@ from olsproof.terms import (
     map_children,
     shape_of,
     substitute,
+    subterms,
     symbol_of,
 )
 
 from .poly import UndecidedError
-from .unfolding import Definitions
+from .unfolding import Definitions, is_random
 
 TWO = as_term(2)
 # The derivative of each function of one scalar.
@@ -124,7 +125,13 @@ def unfold(term: Var | Apply, definitions: Definitions) -> Term | None:
         body = Derivative(body, parameter)
     changed = {parameter: value for parameter, value in values.items() if parameter != value}
     if changed:
-        body = substitute(exposed(body, frozenset(map(family, values)), definitions), changed)
+        body = exposed(body, frozenset(map(family, values)), definitions)
+        drawn = {parameter for parameter, value in changed.items() if is_random(value) and not parameter.random}
+        if drawn and any(
+            isinstance(part, Expect | Covariance) and drawn & free_variables(part) for part in subterms(body)
+        ):
+            raise UndecidedError("it puts a random value inside an expectation")
+        body = substitute(body, changed)
     if body != ZERO and is_scalar(body) != is_scalar(term):
         raise UndecidedError("a symbol and its definition differ in shape")
     return body

@@ -46,6 +46,10 @@ class Exp(Atom):
         # xⁿ and Π xᵢ are exponentials of logs, and vanish where x does.
         return all(is_nonzero(atom.parts[0]) for atom in self.contents if isinstance(atom, Log))
 
+    def is_finite(self) -> bool:
+        powers = [atom for atom in self.parts[0].atoms if not isinstance(atom, Log) and not atom.bound]
+        return self.never_zero() or all(level(atom.poly) for atom in powers)
+
 
 class Log(Atom):
     """log |f|, for a prime or an irreducible f."""
@@ -134,7 +138,10 @@ class Gamma(Atom):
         return gamma(change(self.parts[0]), int(exponent))
 
     def level(self) -> int:
-        return POSITIVE if factored_level(self.parts[0]) == POSITIVE else UNKNOWN
+        return POSITIVE if self.is_finite() else UNKNOWN
+
+    def is_finite(self) -> bool:
+        return factored_level(self.parts[0]) == POSITIVE
 
 
 class Special(Symbol):

@@ -201,6 +201,10 @@ class Atom(int):
     def never_zero(self) -> bool:
         return False
 
+    def is_finite(self) -> bool:
+        """Whether it has a value wherever the term does. Γ(a + 2) is written (a + 1) Γ(a + 1), even at a = −1."""
+        return True
+
 
 class Poly:
     """Immutable and interned, so that equal polynomials are one object. `terms` holds no zero coefficient."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from olsproof.terms import ZERO, Relation, Term, Var, as_term
 
 from .poly import NONNEGATIVE, POSITIVE, UNKNOWN, Atom, Monomial, Poly, Sources, UndecidedError, as_exponent
-from .quotients import Reciprocal, factors
+from .quotients import Reciprocal, divisors, factors
 from .transform import Domain, Dummy, Symbol, substitute
 
 SEARCH_DEPTH = 3  # how many known bounds one answer may combine
@@ -142,6 +142,15 @@ def is_nonzero(poly: Poly) -> bool:
     )
 
 
+def has_no_pole(poly: Poly) -> bool:
+    """Whether each factor has a value, so that what holds of the factors holds of their product, and conversely.
+
+    A normal form may divide by more than its term does: the product to n − 1 is written as that to n over xₙ.
+    """
+    below = (divisor for monomial in poly.terms for divisor in divisors(monomial))
+    return all(atom.is_finite() for atom in poly.atoms) and all(map(is_nonzero, below))
+
+
 def factored_level(poly: Poly) -> int:
     """As `level`, but from the signs of the factors too."""
     if level(poly) == POSITIVE:
@@ -153,15 +162,15 @@ def factored_level(poly: Poly) -> int:
             if not level(-factor):
                 return level(poly) and (POSITIVE if is_nonzero(poly) else NONNEGATIVE)
             negative = not negative
-    return level(poly) if negative else POSITIVE if is_nonzero(poly) else NONNEGATIVE
+    return level(poly) if negative or not has_no_pole(poly) else POSITIVE if is_nonzero(poly) else NONNEGATIVE
 
 
 def learn_nonzero(poly: Poly, sources: Sources) -> None:
     number, powers = factors(_general_form(poly))
     if not number:
         raise UndecidedError("it divides by zero")
-    if not all(is_nonzero(factor) for factor, power in powers.items() if power < 0):
-        return  # it only seems to divide: the product to n − 1 is written as that to n over xₙ
+    if not has_no_pole(poly):
+        return
     for factor in powers:
         for part in factors(_general_form(factor))[1]:
             poly.ring.nonzero.setdefault(part, sources)
@@ -173,6 +182,8 @@ def learn_sign(poly: Poly, strength: int, sources: Sources) -> list[Poly]:
     if level(-poly) + strength > POSITIVE:
         raise UndecidedError("a condition that it needs is false")
     store_bound(poly, strength, sources)
+    if not has_no_pole(poly):
+        return []
     if strength == POSITIVE:
         learn_nonzero(poly, sources)
     number, powers = factors(poly)

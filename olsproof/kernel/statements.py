@@ -8,6 +8,7 @@ from itertools import product
 
 from olsproof.terms import (
     MINUS_ONE,
+    ONE,
     PLUS_MINUS,
     ZERO,
     Apply,
@@ -27,11 +28,11 @@ from olsproof.terms import (
     common_shape,
     family,
     is_scalar,
+    map_children,
     shape_of,
     subterms,
 )
 
-from . import normalise
 from .conditions import LEVELS
 from .derivatives import unfold
 from .elementary import learn
@@ -40,7 +41,7 @@ from .matrices import Grid, determinant, entrywise, inverse
 from .normalise import Problem, Scope
 from .poly import POSITIVE, Poly, UndecidedError
 from .signs import learn_nonzero, require_nonnegative
-from .transform import Domain, substitute
+from .transform import Domain
 
 MIRRORED = {"<": ">", "≤": "≥"}
 UNREADABLE = (UndecidedError, ShapeError, SubstitutionError)
@@ -94,13 +95,15 @@ def claimed(scope: Scope, claim: Relation) -> Grid:
             if len(blocks.heights) > 1 and any(blocks.heights):
                 # A square matrix with a right inverse has no other, so a block inverse needs no formula.
                 return difference(scope, side.base * other, Identity(shape_of(side)[0]))
-    grid = difference(scope, claim.left, claim.right)
-    if PLUS_MINUS in subterms(claim.right) and is_scalar(claim.left):
-        (sign,) = scope.scalar(normalise.PLUS_MINUS).atoms
-        left, right = scope.scalar(claim.left), scope.scalar(claim.right)
-        if PLUS_MINUS not in subterms(claim.left):  # a definition may still bring its own ± to the left side
-            return Grid.of(scope.ring.product(left - substitute(right, {sign: scope.ring.number(k)}) for k in (0, 1)))
-    return grid
+    if PLUS_MINUS in subterms(claim.right) and PLUS_MINUS not in subterms(claim.left) and is_scalar(claim.left):
+        gaps = (difference(scope, claim.left, _signed(claim.right, sign)) for sign in (ONE, MINUS_ONE))
+        return Grid.of(scope.ring.product(gap.cells[0][0] for gap in gaps))
+    return difference(scope, claim.left, claim.right)
+
+
+def _signed(term: Term, sign: Term) -> Term:
+    """The term with one sign for its own ±. A ± in a definition that it uses is another matter."""
+    return sign if term == PLUS_MINUS else map_children(term, lambda child: _signed(child, sign))
 
 
 @contextmanager

@@ -39,6 +39,8 @@ class Total(Atom):
         self.integer = body.is_integer and all(variable.domain.finite for variable in variables)
 
     def rebuild(self, change: Transform) -> Poly:
+        if change.deep and not all(runs_forward(variable.domain) for variable in self.bound):
+            raise UndecidedError("a sum may run backwards, and then has terms outside its variable's range")
         variables, inside = change.enter(self)
         body = inside(self.parts[0])
         if change.deep and len(variables) > 1:
@@ -221,7 +223,7 @@ def _from_one(variable: Dummy, body: Poly) -> Poly | None:
         if extra.q != 1 or abs(extra) > MAX_PEELED:
             raise UndecidedError("a limit is far from a plain size")
         size = end - int(extra.p)
-        if not level(size) and any(isinstance(atom, Indicator | Special) for atom in varying):
+        if any(isinstance(atom, Indicator | Special | Log) for atom in varying) and not require_nonnegative(size):
             raise UndecidedError("a sum from 1 may run backwards, where its index is not positive")
         return _written_out(variable, body, size + 1, int(extra.p)) + (over(variable, body, up_to(size)) if size else 0)
 
@@ -323,8 +325,6 @@ def multiply(variable: Dummy, body: Poly) -> Poly:
     return exp(total(variable, log(body))) * alternating(total(variable, signs))
 
 
-def require_range(domain: Domain) -> None:
-    """A sum as written counts its terms only if the upper limit is at least the lower one less 1."""
-    count = _count(domain)
-    if not require_nonnegative(count):
-        raise UndecidedError("the upper limit of a sum may lie below its lower limit")
+def runs_forward(domain: Domain) -> bool:
+    """Whether the upper limit of a sum is at least the lower one less 1, if need be as a listed condition."""
+    return not domain.finite or require_nonnegative(_count(domain))

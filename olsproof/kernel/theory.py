@@ -15,16 +15,12 @@ from weakref import finalize
 
 from olsproof.terms import (
     Call,
-    Covariance,
     Distributed,
-    Expect,
     Fact,
     Property,
     Range,
     Relation,
-    Term,
     Var,
-    children,
     family,
     free_variables,
     is_scalar,
@@ -37,11 +33,12 @@ from .expectations import expectation
 from .matrices import Grid, Inverse, axes_of, identity, square_words, word_grid
 from .normalise import Problem
 from .poly import NONNEGATIVE, POSITIVE, WORK_LIMIT, Atom, Poly, Sources, UndecidedError
-from .quotients import divisors, factor_power, factors, lowest_terms, numerator, reciprocal
-from .signs import factored_level, in_domain, is_nonzero, learn_nonzero
+from .quotients import factor_power, factors, lowest_terms, numerator, reciprocal
+from .signs import factored_level, has_no_pole, in_domain, is_nonzero, learn_nonzero
 from .statements import UNREADABLE, claimed, difference, oriented, prepare, quantified, reading
-from .sums import total
+from .sums import runs_forward, total
 from .transform import Dummy, Symbol, Transform, substitute
+from .unfolding import is_random
 from .zero import is_zero
 
 EQUALS_ZERO, NOT_ZERO = 0, -1  # beside NONNEGATIVE and POSITIVE, what a statement says of its polynomial
@@ -222,13 +219,9 @@ class Theory:
 
     def _defined(self, multiplier: Poly, sources: set[Fact]) -> Poly:
         for poly in (multiplier, *[part for atom in multiplier.contents for part in atom.parts]):
-            if poly.ring is not self.ring or not all(
-                is_nonzero(d) for monomial in poly.terms for d in divisors(monomial)
-            ):
+            if poly.ring is not self.ring or not has_no_pole(poly):
                 raise RejectedError("a multiplier may divide by zero")
         for letter in multiplier.contents:
-            if isinstance(letter, Gamma) and letter.level() != POSITIVE:
-                raise RejectedError("a multiplier may have a pole")
             if isinstance(letter, Inverse):
                 sources |= self._problem.inverses.get(letter, frozenset())
         return multiplier
@@ -241,6 +234,8 @@ class Theory:
         self._own(theorem, Theorem, equation=True)
         if _limits_another(variable, theorem.poly):
             raise RejectedError("the range of another variable depends on this one")
+        if not runs_forward(variable.domain):
+            raise RejectedError("a sum may run backwards, and then has terms outside its variable's range")
         return self._like(theorem, total(variable, theorem.poly))
 
     def expect(self, theorem: Theorem, given: tuple[Poly, ...]) -> Theorem:
@@ -260,9 +255,8 @@ class Theory:
     def cancel(self, statement: S) -> S:
         """The same equation with no denominator, repeated factor, or factor that is known not to be zero."""
         self._own(statement, equation=True)
-        below = (divisor for monomial in statement.poly.terms for divisor in divisors(monomial))
-        if isinstance(statement, Goal) and not all(map(is_nonzero, below)):
-            return statement  # the product to n − 1 is written as that to n over xₙ, which may be zero
+        if not has_no_pole(statement.poly):
+            return statement
         poly = numerator(statement.poly)[0]
         if poly and len(poly.terms) <= MAX_CANCELLED_TERMS:
             kept = [
@@ -363,7 +357,7 @@ def _limits_another(variable: Dummy, poly: Poly) -> bool:
 
 
 def _may_settle(atom: Atom) -> bool:
-    return isinstance(atom, Negative | Special | Exp) or not all(
+    return isinstance(atom, Negative | Special | Exp | Gamma) or not all(
         isinstance(v, Dummy) and v.domain.finite for v in atom.bound
     )
 
@@ -373,19 +367,13 @@ def _fixed_variables(fact: Fact) -> frozenset[Var]:
     return free_variables(fact).difference(own if not isinstance(fact, Distributed) else ())
 
 
-def _is_random(term: Term) -> bool:
-    if isinstance(term, Expect | Covariance):
-        return bool(term.given)
-    return getattr(term, "random", False) or any(map(_is_random, children(term)))
-
-
 def _equations(fact: Fact) -> list[Relation]:
     match fact:
         case Distributed(subject) if subject.random:
             return laws.consequences(fact)
         case Property("positive definite" | "positive semidefinite", subject) if not isinstance(subject, Var):
             return [Relation("=", subject, Call("transpose", (subject,)))]
-        case Relation("=", Var(random=False), right) if _is_random(right):
+        case Relation("=", Var(random=False), right) if is_random(right):
             return []  # the variable is random too, and taking it for a constant would prove too much
         case Relation("="):
             return [fact]

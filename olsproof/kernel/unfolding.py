@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 
 from olsproof.terms import (
     Apply,
+    Covariance,
     Definition,
     Distributed,
+    Expect,
     Fact,
     Node,
     Num,
@@ -15,6 +17,7 @@ from olsproof.terms import (
     Term,
     Var,
     arguments,
+    children,
     definitions_by_symbol,
     free_variables,
     reachable_symbols,
@@ -67,6 +70,12 @@ class Definitions:
                 self.rely([definition])
                 return definition, values
         return None
+
+
+def is_random(term: Term) -> bool:
+    if isinstance(term, Expect | Covariance):
+        return bool(term.given)
+    return getattr(term, "random", False) or any(map(is_random, children(term)))
 
 
 def _fixed(definition: Definition) -> frozenset[Var]:

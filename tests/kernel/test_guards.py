@@ -58,6 +58,7 @@ from .builders import (
     eq,
     exp,
     f,
+    factorial,
     family,
     floor,
     gamma,
@@ -144,6 +145,8 @@ SUMS = [
     [eq(S(S(x(i, j) + x(j, i), j, 1, i), lower=60), S(S(x(i, j), j, 60) + x(i, i), lower=60))],
     [eq(P(x(i), upper=n - 1) / a, 0), eq(P(x(i)), 0)],
     [eq(S(S(x(i, j), j, 1, i)), S(S(x(i, j), j, 1, i), upper=p) + p + 3 * HALF), eq(x(p + 1, j), 1, j), eq(n, p + 1)],
+    [ge(S(1 / x(i), upper=n - 1)), ge(x(n)), ge(x(n) * S(1 / x(i), upper=n - 1))],
+    [eq(S(x(i), lower=-n), x(-n)), for_all(x(i), 0, over(i, 1, None))],
 ]
 INTEGRALS = [
     [eq(integral(x(i) * x(j), variable=x(j)), x(i) / 2)],
@@ -224,6 +227,7 @@ MEANS = [
     [ge(Covariance(U, V))],
     [ge(at(var(pair), 1, 2))],
     [eq(E(U, pair), E(U, at(pair, 1)))],
+    [eq(f(V), E(U * V)), Definition(f(s), E(s * U), (s,))],
 ]
 SIGNS = [
     [Relation("<", a, a)],
@@ -251,6 +255,11 @@ SIGNS = [
     [eq(c, 0), eq(c, f(b / a)), eq(a, 0)],
     [gt(b, a), gt(A, a), gt(-A, -b)],
     [gt(b, a), gt(b, A), gt(-a, -A)],
+    [eq(6, c + PLUS_MINUS), Definition(c, 3 + 2 * PLUS_MINUS)],
+    [eq(b / factorial(k + 1), 0), eq((k + 1) * b, 0)],
+    [gt(a + 1), gt(gamma(a + 2)), ge(a + 1)],
+    [eq(b * gamma(a + 2), 0), eq(b * (a + 1) * gamma(a + 2), 0)],
+    [eq(b / a ** (k + 1), 0), ge(k + 1), eq(a * b, 0)],
 ]
 RANGES = [
     [eq(f(a), 0), for_all(f(t), 0, Range(t, within=G))],

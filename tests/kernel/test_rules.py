@@ -12,6 +12,7 @@ from olsproof.kernel import Goal, RejectedError, Theorem, Theory, UndecidedError
 from olsproof.kernel.matrices import ROW, axis
 from olsproof.kernel.poly import NONNEGATIVE
 from olsproof.kernel.quotients import reciprocal
+from olsproof.kernel.sums import order, total
 from olsproof.kernel.transform import Domain, Dummy, fresh
 from olsproof.printing import text
 from olsproof.terms import (
@@ -237,6 +238,19 @@ def test_squares_are_summed_over_finite_ranges_in_order(limits):
     variables = [axis(theory.ring.number(2), ROW), fresh(theory.ring, domain, ())]
     with pytest.raises(RejectedError):
         theory.drop_squares(goal, [(theory.ring.one, goal.poly, variables)])
+
+
+def test_a_sum_that_runs_backwards_is_no_sum_of_equations():
+    theory, goal, (theorem,) = theory_of(eq(-n, 0), eq(a, 0))
+    with pytest.raises(RejectedError):
+        theory.total(theorem, axis(goal.poly, ROW))
+
+
+def test_a_sum_is_not_split_at_a_point_outside_its_range():
+    _theory, goal, _ = theory_of(eq(n, 0))
+    size = goal.poly
+    index = axis(size, ROW)
+    assert total(index, order(index.poly - size - 2)) != -size - 1
 
 
 def test_an_inverse_under_a_sum_multiplies_nothing_outside_it():

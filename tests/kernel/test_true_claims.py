@@ -4,6 +4,7 @@ import pytest
 
 from olsproof.checking import prove_claim
 from olsproof.evaluate import probe
+from olsproof.kernel import Theory
 from olsproof.printing import text
 from olsproof.terms import (
     HALF,
@@ -290,7 +291,7 @@ KEPT = [
     S(S(x(i, j), j, 1, i**2)),
     S(S(S(x(i, j, k), k), j, 1, i**2)),
     S(x(i), i, -INFINITY, 0),
-    S(M(i) ** -1 * u),
+    S(T(u) * M(i) ** -1 * u),
     integral(t * absolute(t) ** HALF * exp(-t), 0, c),
     integral(exp(-(log(t) ** 2)) / (1 + t), 0, INFINITY),
     E(f(S(Y(i)))),
@@ -304,4 +305,6 @@ KEPT = [
 
 @pytest.mark.parametrize("term", KEPT)
 def test_no_bound_variable_escapes_from_a_term_with_no_closed_form(term, blind_evaluator):
+    (goal,) = Theory(eq(term, 0), [alike]).goals
+    assert not goal.poly.free, text(term)
     assert prove_claim(eq(S(term, m, 1, q), q * term), [alike]).status == "proved", text(term)
