@@ -41,11 +41,10 @@ def argument_ends(sentences: Sequence[Sentence]) -> list[dict[Stance, int]]:
 
 
 def _draws_a_conclusion(sentence: Sentence) -> bool:
-    """ "Hence" and "solving" point back, while "we have" may start anything."""
-    opening = sentence.phrases[:2]
-    return opening[0].is_statement or (
-        any_means(opening, "consequence", "substitution") and not opening[0].means("speaker")
-    )
+    """A "hence" or a "solving" points back, while "we have" may start anything."""
+    first = sentence.phrases[0]
+    is_linked = any_means(sentence.phrases[:2], "consequence", "substitution") and not first.means("speaker")
+    return is_linked or first.is_statement
 
 
 def _local_formulas(sentences: Sequence[Sentence]) -> Iterator[int]:
@@ -65,9 +64,10 @@ def _passages(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
                 yield first, number
                 first = None
         elif heading.kind == "remark" and not (following and following.closes):
-            body = sentences[number + 1 : end + 1]
-            beyond = (count for count, later in enumerate(body, 1) if later.paragraph > body[0].paragraph)
-            yield from [(number, number + count) for count in beyond if not body[count - 1].listed][:1]
+            for later in range(number + 1, min(end + 1, len(sentences))):
+                if sentences[later].paragraph > sentences[number + 1].paragraph and not sentences[later].listed:
+                    yield number, later
+                    break
         elif heading.kind != "solution":
             first = number
 
@@ -91,21 +91,20 @@ def _contrasts(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], 
         frame = frame_of(sentence)
         if frame in framed:
             yield framed.pop(frame), number
-        inner = (
-            [phrase.text for phrase in sentence.phrases if phrase.means("regime")] if sentence.says("regime") else []
-        )
-        for word in {frame, *inner} - {""}:
+        inner = (phrase.text for phrase in sentence.phrases if phrase.means("regime"))
+        for word in {frame, *(inner if sentence.says("regime") else ())} - {""}:
             framed.setdefault(word, []).append(sentence)
 
 
 def _alternatives(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
     """From "Model 1." to "Model 2.", and from "assume for the moment" to "now"."""
-    lead = moment = None
+    leads: dict[str, int] = {}
+    moment = None
     for number, sentence in enumerate(sentences):
         if len(sentence.phrases) <= _LONGEST_LEAD and any_means(sentence.phrases[:1], "alternative"):
-            if lead is not None:
-                yield lead, number
-            lead = number
+            if (word := sentence.phrases[0].text) in leads:
+                yield leads[word], number
+            leads[word] = number
         if moment is not None and any_means(sentence.phrases[:3], "now"):
             yield moment, number
             moment = None

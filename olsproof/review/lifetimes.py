@@ -9,7 +9,7 @@ from olsproof.prose import Turn
 from olsproof.review.ledger import Entry, Ledger
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
-from olsproof.terms import ONE, ZERO, Definition, Distributed, Fact, Node, Relation, Var
+from olsproof.terms import ONE, ZERO, Definition, Distributed, Fact, Node, Num, Relation, Var
 
 _CONTINUES_CONDITIONAL = DERIVED | {"conditional", "special case"}
 _OUTSIDE = 0  # the level of what no section ends
@@ -31,7 +31,8 @@ class Lifetimes:
         self._supposed: dict[Entry, int] = {}  # likewise
         self._conditional: list[Entry] = []
         self._passing: dict[Entry, int] = {}  # values, with the last block that they were meant for
-        self._theorems, self._in_proof = 0, False
+        self._theorems = 0
+        self._part = ""  # "theorem" or "proof" while inside one
         self._names: dict[Entry, int] = {}  # what theorems define, with the number of the last theorem that it serves
         self._local: list[Entry] = []  # the premises of the current example or theorem
 
@@ -53,10 +54,10 @@ class Lifetimes:
         if self._lapses is not None and not is_name and not derivatives_in(entry.fact):
             if entry.kind == "value":
                 self._passing[entry] = self._lapses
-            else:
+            elif not _is_datum(entry.fact):
                 self.limit(entry, self._lapses)
-        if is_name and self._setting == "theorem":
-            self._names[entry] = self._theorems + (not self._in_proof)
+        if is_name and self._part:
+            self._names[entry] = self._theorems + (self._part == "theorem")
         is_special = "special case" in cues and entry.kind == "premise" and self._setting != "theorem"
         if ("conditional" in cues or is_special) and not derivatives_in(entry.fact):
             self._conditional.append(entry)
@@ -86,6 +87,7 @@ class Lifetimes:
         self._supposed |= dict.fromkeys(left, _OUTSIDE)
         if level <= self._level:
             self._leave("")
+        self._part = ""
         self._sets_scene &= level > self._level
         self._level, ledger.section_start = level, len(ledger.entries)
 
@@ -98,11 +100,16 @@ class Lifetimes:
         self._sets_scene |= turn == "scene"
         if turn == "theorem":
             self._next_theorem()
-        self._in_proof = turn == "proof" or (self._in_proof and turn not in ("theorem", "end of proof"))
+        if turn in ("theorem", "proof", "end of proof", "example"):
+            self._part = turn if turn in ("theorem", "proof") else ""
         if turn in ("example", "theorem"):
             self._leave(turn)
         elif turn == "end of proof" or (turn in ("general", "any") and self._setting == "example"):
             self._leave("")
+
+    def close_theorem(self) -> None:
+        """Its environment ends, so the names that follow belong to the running text."""
+        self._part = ""
 
     def introduce(self, symbols: Sequence[Head], since: int) -> None:
         """Symbols have a new meaning, so what was said of them before some block is of the old one."""
@@ -141,6 +148,13 @@ def _is_name(entry: Entry, cues: frozenset[str]) -> bool:
     if entry.kind != "definition" or not isinstance(entry.fact, Definition):
         return False
     return "definition" in cues or not (isinstance(entry.fact.body, Var) or cues & {"assumption", "denied"})
+
+
+def _is_datum(fact: Fact) -> bool:
+    """As in `Σxᵢ = 55`. Unlike a zero or a one, such a number makes no slip true by chance."""
+    if not isinstance(fact, Relation) or fact.operator != "=":
+        return False
+    return isinstance(fact.right, Num) and fact.right not in (ZERO, ONE)
 
 
 def _subject(fact: Fact) -> Node:

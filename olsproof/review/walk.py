@@ -87,6 +87,8 @@ class Walk:
             self._chain = None
         if is_section and isinstance(block, Heading):
             self._lifetimes.section(block.level or _FRAME_LEVEL)
+        elif isinstance(block, Heading) and block.closes and block.kind == "theorem":
+            self._lifetimes.close_theorem()
         for turn in turns:
             self._lifetimes.turn(turn)
 

@@ -62,6 +62,7 @@ IN_FORCE = {
     "assumed": f"Assume {ZERO_MEAN}. For the total we get" + ITS_USE,
     "in passing, and used at once": f"A calibrated sensor has {ZERO_MEAN}. We get" + ITS_USE,
     "mentioned, and drawn on": f"The noise obeys {ZERO_MEAN}. Therefore" + ITS_USE,
+    "a total in passing": r"For our data, $\sum_{i=1}^n t_i = 12$. It is small. So $$ S = \sum_{i=1}^n 2t_i = 24 $$",
     "in apposition": f"The noise is centred, {ZERO_MEAN}. It is small. For the total we get" + ITS_USE,
     "a negation in another clause": f"There is no bias, so {ZERO_MEAN}. Then" + ITS_USE,
     "a bound that agrees": rf"Assume {ZERO_MEAN} and $E[V] \le 1$. Then" + ITS_USE,

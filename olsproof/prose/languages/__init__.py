@@ -27,5 +27,13 @@ A meaning is a `Cue`, a `Trait` (with its name after a colon), `turn:` and a `Tu
 - `dependent draws`: the sample in this sentence is not independent;
 - `held`: a symbol is treated as a constant, though a formula may define it;
 - `scale`: a word after a formula that multiplies its last number; `rough`: one before it that rounds it;
+- `frame`: opens a case, as in "for the controls"; `regime`: does so anywhere in a sentence; `same`, `further`: the
+  sentence adds to what was said, and opens no new case;
+- `supposing`: a verb that assumes, which counts only after a `speaker`, and if `past`, only after "is"; `assuming`:
+  such a verb that cannot be a definition; `assumption noun`, `that`, `called`, `auxiliary`, `article`: little words;
+- `now`, `instead`, `temporary`, `alternative`: the words of "assume for now", "now suppose" and "Model 2";
+- `contrast`, `scene`, `digression`: what a title says of its section;
+- `but`, `violated`: take a formula back; `proviso`: limits a trait; `reported`, `wrong`: another's formula, a column;
+- `per`, `real`, `argument`, `base`, `logarithm`: the words of "per 1000", "every real", "second argument", "log base";
 - `capitals`, `bold`: the words of "capital letters denote matrices".
 """

@@ -137,7 +137,7 @@ WORDS = {
         non spherical""",
     "scene": "setup, set up, model, preliminaries, introduction, background, assumptions, the setting",
     "digression": "special case, aside, digression, detour, warm up, (simple|simplest|toy|easy) case",
-    "turn:any": "whatever",
+    "turn:any": "whatever, (double|halve|triple|increase|decrease|raise|lower|change) it",
     "turn:any, arbitrary": "any, arbitrary",
     "arbitrary": "general, every",
     "turn:case": "otherwise, else, in the (other|opposite|remaining) case, the remaining case",
