@@ -12,7 +12,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     # Most objects hold no cycles, so frequent collections only cost time. Imports gain too, so this comes first.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(200_000, 3, 3)
     signal.signal(signal.SIGINT, _interrupt_once)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
