@@ -139,7 +139,10 @@ class Grid(NamedTuple):
         if len(self.heights) > 1:
             written = self.with_heights(_single_lines(self.heights))
             picked = [Grid((None,), self.widths, (cells,)).entry(cell.ring.one, column) for cells in written.cells]
-            return cell.ring.sum(delta(row - place) * value for place, value in enumerate(picked, 1))
+            weights = [delta(row - place) for place in range(1, len(picked) + 1)]
+            if not any(weights):
+                raise UndecidedError("an index lies outside its matrix")
+            return cell.ring.sum(map(Poly.__mul__, weights, picked))
         if len(self.widths) > 1:
             return self.transposed().entry(column, row)
         return _moved(cell, (self.heights[0], ROW, row), (self.widths[0], COLUMN, column))

@@ -182,8 +182,6 @@ def learn_sign(poly: Poly, strength: int, sources: Sources) -> list[Poly]:
     if level(-poly) + strength > POSITIVE:
         raise UndecidedError("a condition that it needs is false")
     store_bound(poly, strength, sources)
-    if not has_no_pole(poly):
-        return []
     if strength == POSITIVE:
         learn_nonzero(poly, sources)
     number, powers = factors(poly)

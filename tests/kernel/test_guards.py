@@ -147,6 +147,7 @@ SUMS = [
     [eq(S(S(x(i, j), j, 1, i)), S(S(x(i, j), j, 1, i), upper=p) + p + 3 * HALF), eq(x(p + 1, j), 1, j), eq(n, p + 1)],
     [ge(S(1 / x(i), upper=n - 1)), ge(x(n)), ge(x(n) * S(1 / x(i), upper=n - 1))],
     [eq(S(x(i), lower=-n), x(-n)), for_all(x(i), 0, over(i, 1, None))],
+    [eq(S(S(f(x(i), j), lower=-n), j), S(f(x(-n), j) + 2 * n * f(0, j), j)), for_all(x(i), 0, over(i, 1, None))],
 ]
 INTEGRALS = [
     [eq(integral(x(i) * x(j), variable=x(j)), x(i) / 2)],
@@ -260,6 +261,8 @@ SIGNS = [
     [gt(a + 1), gt(gamma(a + 2)), ge(a + 1)],
     [eq(b * gamma(a + 2), 0), eq(b * (a + 1) * gamma(a + 2), 0)],
     [eq(b / a ** (k + 1), 0), ge(k + 1), eq(a * b, 0)],
+    [eq(b / a ** (k * n + 1), 0), ge(k * n + 1), eq(a * b, 0)],
+    [eq(absolute(gamma(a + 2)) * (a + 1), absolute(a + 1) * gamma(a + 2))],
 ]
 RANGES = [
     [eq(f(a), 0), for_all(f(t), 0, Range(t, within=G))],
@@ -327,6 +330,7 @@ BEYOND_THE_RULES = [
     P(exp(x(i)), upper=INFINITY),
     matrix([matrix([four], [five]), matrix([five], [four])]),
     matrix([matrix([four], [a]), matrix([a], [four])]),
+    at(matrix([a], [b]), 0),
 ]
 
 

@@ -12,7 +12,7 @@ from olsproof.kernel import Goal, RejectedError, Theorem, Theory, UndecidedError
 from olsproof.kernel.matrices import ROW, axis
 from olsproof.kernel.poly import NONNEGATIVE
 from olsproof.kernel.quotients import reciprocal
-from olsproof.kernel.sums import order, total
+from olsproof.kernel.sums import Order, order, total
 from olsproof.kernel.transform import Domain, Dummy, fresh
 from olsproof.printing import text
 from olsproof.terms import (
@@ -250,7 +250,8 @@ def test_a_sum_is_not_split_at_a_point_outside_its_range():
     _theory, goal, _ = theory_of(eq(n, 0))
     size = goal.poly
     index = axis(size, ROW)
-    assert total(index, order(index.poly - size - 2)) != -size - 1
+    value = total(index, order(index.poly - size - 2))
+    assert value == -size or any(isinstance(atom, Order) for atom in value.contents)
 
 
 def test_an_inverse_under_a_sum_multiplies_nothing_outside_it():
