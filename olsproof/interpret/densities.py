@@ -30,6 +30,7 @@ from .names import letter_of
 from .records import Reading
 
 _WHOLE_SETS = (r"\mathcal", r"\mathbb", r"\Omega", r"\Theta")
+_NAMED_LAWS = (r"\mathrm", r"\mathcal")
 _TRUE_LAW = ("p", "P", "f")  # any other letter is some other law of the same variable
 
 
@@ -85,12 +86,13 @@ class _Totals:
                 part for factor in factors for part in (_factors(inner[0].body) if factor is inner[0] else [factor])
             ]
         for place, factor in enumerate(factors):
-            if isinstance(factor, Apply) and (
-                result := self._against(factor, [*factors[:place], *factors[place + 1 :]], binders)
-            ):
+            if not isinstance(factor, Apply):
+                continue
+            is_density = factor.name in self._densities or factor.name.startswith(_NAMED_LAWS)
+            if result := self._against(factor, [*factors[:place], *factors[place + 1 :]], binders):
                 sets = [binder.upper for binder in binders if binder.lower is None]
-                self.is_guessed |= factor.name not in self._densities
-                self.is_guessed |= not all(isinstance(name, Var) and name.name.startswith(_WHOLE_SETS) for name in sets)
+                is_whole = all(isinstance(name, Var) and name.name.startswith(_WHOLE_SETS) for name in sets)
+                self.is_guessed |= not (is_density and is_whole)
                 return result
         return term
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from olsproof.interpret.names import letter_of
 from olsproof.printing import text
 from olsproof.review.case import Case
 from olsproof.review.engine import prove
@@ -27,7 +28,9 @@ from olsproof.terms import (
     Sum,
     Term,
     Var,
+    children,
     definitions_by_symbol,
+    free_variables,
     reachable_symbols,
     subterms,
     symbol_of,
@@ -37,7 +40,8 @@ from olsproof.terms import (
 def held_by_accident(case: Case) -> Gap | None:
     if (caveat := case.step.caveat) and caveat.bars_proof:
         return Gap("ambiguous", caveat.reason)
-    return first_gap(case, _square_by_guess, _zero_by_guess, _zero_on_trust, _narrower_than_said)
+    rules = (_square_by_guess, _zero_by_guess, _zero_on_trust, _zero_at_solution, _new_index, _narrower_than_said)
+    return first_gap(case, *rules)
 
 
 def _square_by_guess(case: Case) -> Gap | None:
@@ -114,3 +118,27 @@ def _zero_on_trust(case: Case) -> Gap | None:
     if all(isinstance(fact, Relation) and {fact.left, fact.right} & sides for fact in doubted):
         return None  # to put one side of an equation for the other makes nothing vanish
     return NOT_DERIVED if prove(replace(main.claim, right=ZERO), main.outcome.premises).holds else None
+
+
+def _zero_at_solution(case: Case) -> Gap | None:
+    """At the point that was solved for, a derivative is zero, and so is every wrong multiple of it."""
+    main = case.trial.main
+    solved = {
+        letter_of(head.name) for entry in main.rests_on for head in children(entry.fact)[:1] if isinstance(head, Var)
+    }
+    for taken in subterms(main.claim.left) if solved and not is_constant(main.claim.right) else ():
+        if isinstance(taken, Derivative) and letter_of(taken.variable.name) in solved:
+            is_zero = prove(replace(main.claim, left=taken, right=ZERO), main.outcome.premises).holds
+            return NOT_DERIVED if is_zero else None
+    return None
+
+
+def _new_index(case: Case) -> Gap | None:
+    """A sum that takes in an index from nowhere is right only if all members are alike, which is seldom the point."""
+    claim = case.claim
+    new = {free for free in free_variables(claim.right) - free_variables(claim.left) if free.sort == "integer"}
+    totals = [part for part in subterms(claim.right) if isinstance(part, Sum)] if new and not case.opens else []
+    for member in (part for total in totals for part in subterms(total.body) if isinstance(part, Var)):
+        if index := next((index for index in member.indices if index in new), None):
+            return Gap("ambiguous", f"nothing binds {text(index)} in this sum")
+    return None

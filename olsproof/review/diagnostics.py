@@ -126,6 +126,8 @@ def _clash(clash: ShapeError) -> str:
 def _change(repair: Repair) -> str:
     edit = repair.fix.edits[0]
     old, new = (" ".join(part.split()) for part in (edit.old, edit.new))
+    if [(other.new, other.old) for other in repair.fix.edits[1:]] == [(edit.old, edit.new)]:
+        return f"`{old}` and `{new}` are the wrong way round"
     if old and new:
         return f"this step has `{old}` where it needs `{new}`"
     return f"this step lacks `{new}`" if new else f"`{old}` does not belong in this step"

@@ -13,7 +13,7 @@ from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
 from olsproof.review.places import cite
 from olsproof.review.support import facts_of, is_about_unknown_function
 from olsproof.review.trials import other_readings
-from olsproof.terms import Definition, Fact, Relation, Var, free_variables, subterms
+from olsproof.terms import ONE, ZERO, Definition, Fact, Relation, Var, free_variables, subterms
 
 QUICK_DOUBTS = 2
 
@@ -65,15 +65,32 @@ def _is_no_excuse(entry: Entry, case: Case) -> bool:
     fact, barred = entry.fact, case.chain.barred
     if entry.kind == "goal" and entry.span == case.step.span:
         return True  # a claim is no excuse for itself
+    if entry.kind != "goal" and _is_not_put_in(fact, case):
+        return True
     if barred and (entry in barred or (entry.kind == "result" and entry.roots)):
         return True  # it may only say that the derivative in question is zero
     is_quoted = isinstance(fact, Relation) and not {fact.left, fact.right}.isdisjoint(subterms(case.claim))
     if is_about_unknown_function(entry, case.ledger):
         return entry.live or not is_quoted
     if entry.standing == "refuted":
-        return case.repeats_slip or (_is_wrong_identity(entry) and not is_quoted)
+        return case.repeats_slip or (not is_quoted and (_is_wrong_identity(entry) or _is_elsewhere(entry, case)))
     is_in_force = entry.standing == "firm" and not entry.numeric and all(root.kind != "goal" for root in entry.roots)
     return is_in_force and (entry.kind == "result" or entry.successor is not None)  # it was left out as redundant
+
+
+def _is_not_put_in(fact: Fact, case: Case) -> bool:
+    """Who puts in a zero or a one writes the symbol no more."""
+    match fact:
+        case Definition(quantity, value) | Relation("=", quantity, value) if value in (ZERO, ONE):
+            return quantity in subterms(case.claim.right)
+    return False
+
+
+def _is_elsewhere(entry: Entry, case: Case) -> bool:
+    """A link cannot use an equation neither side of which is in its symbols."""
+    own = set(map(label_of, case.ledger.reach(case.claim)))
+    sides = (entry.fact.left, entry.fact.right) if isinstance(entry.fact, Relation) else ()
+    return not case.opens and not any(used and used <= own for used in map(quantities_in, sides))
 
 
 def _is_wrong_identity(entry: Entry) -> bool:

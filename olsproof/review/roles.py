@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from olsproof.review.case import Case
 from olsproof.review.estimates import without_hats
 from olsproof.review.evidence import brings_in_a_count
+from olsproof.review.grounds import may_be_solved
 from olsproof.review.indices import loose_index
 from olsproof.review.mentions import (
     Head,
@@ -22,7 +23,6 @@ from olsproof.review.mentions import (
     unknowns,
 )
 from olsproof.review.steps import INEQUALITIES, ON_PURPOSE, STATED
-from olsproof.review.suspicion import may_be_solved
 from olsproof.terms import PLUS_MINUS, ZERO, Add, Definition, Mul, Num, Var, subterms
 
 

@@ -11,15 +11,17 @@ from olsproof.review.case import Case
 from olsproof.review.engine import check, glance
 from olsproof.review.evidence import Slip, neighbours_agree
 from olsproof.review.gaps import Gap
+from olsproof.review.grounds import is_justified
+from olsproof.review.innocence import is_innocent
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation, is_root, quantities_in
 from olsproof.review.pointwise import at_one_point, differ_by_a_factor, without_equations
-from olsproof.review.suspicion import is_innocent, is_justified, is_near_miss
+from olsproof.review.suspicion import is_near_miss
 from olsproof.terms import Call, Covariance, Definition, Num, Relation, Term, map_children, subterms
 
 _TENTH = Fraction(1, 10)
 _RECENT = 40  # entries of the ledger
-_FAR_FINER = 300
+_FAR_FINER = 300  # how many times finer than its inputs a result is, if they are meant to be exact
 _GROSS = Fraction(1, 8)  # of a result
 
 

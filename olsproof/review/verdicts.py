@@ -14,19 +14,15 @@ from olsproof.review.doubts import held_in_doubt, held_through_next_side, held_u
 from olsproof.review.engine import check
 from olsproof.review.evidence import Evidence, Slip, evidence_in
 from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
+from olsproof.review.grounds import needs_strong_edit
 from olsproof.review.indices import loose_index
+from olsproof.review.innocence import keeps_letters
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation
 from olsproof.review.restating import form_above
 from olsproof.review.steps import ON_PURPOSE
 from olsproof.review.support import stationary_conditions
-from olsproof.review.suspicion import (
-    is_meant_as_algebra,
-    is_near_miss,
-    keeps_letters,
-    may_be_algebra,
-    needs_strong_edit,
-)
+from olsproof.review.suspicion import is_meant_as_algebra, is_near_miss, may_be_algebra
 from olsproof.review.unsampled import slip_beyond_samples
 from olsproof.terms import ZERO, subterms
 

@@ -88,6 +88,18 @@ TWINS = {
         r"Recall $\frac{d}{du}(c u^2) = 2cu$.",
         "# One\n\nLet $c(u) = \\sin u$, so $\\frac{dc}{du} = \\cos u$.\n\nRecall $\\frac{d}{du}(c u^2) = 2cu$.",
     ),
+    "a factor that is said nowhere to be one": (
+        r"$$ r = (c u)^2 = c^2 u^2 = u^2 $$",
+        r"$$ r = (c u)^2 = c^2 u^2 = c u^2 $$",
+    ),
+    "a density that is written out again": (
+        r"$$ p(u, v) = c^m e^{-u} c^k e^{-v} $$ This gives $$ p(u, v) = c^{m + k} e^{-u - v} $$",
+        r"$$ p(u, v) = c^m e^{-u} c^k e^{-v} $$ This gives $$ p(u, v) = c^{m k} e^{-u - v} $$",
+    ),
+    "a word at the end of a row": (
+        r"$$ r = 2 u u + c = 2 u^2 + c \hspace{2em} \text{Simplify} $$",
+        r"$$ r = 2 u u + c = 2 u^2 + c u $$",
+    ),
 }
 
 

@@ -57,6 +57,18 @@ TWINS = {
         r"$$ r = 2 F^{-1}(F^{-1}(u)) = 2u $$",
         r"$$ r = 2 F(F^{-1}(u)) = 2u $$",
     ),
+    "an integral of what is not known to be a density": (
+        r"$$ r = \int_{-\infty}^\infty 2 g(u) du = 2 $$",
+        r"$$ r = \int_{-\infty}^\infty 2 f_U(u) du = 2 $$",
+    ),
+    "a derivative at the point that was solved for": (
+        r"Let $G = (u - c)^2$. We solve $2u = 2c$, so $u = c$. $$ r = 1 - \frac{dG}{du} = 1 + 2(u - c) $$",
+        r"Let $G = (u - c)^2$. We solve $2u = 2c$, so $u = c$. $$ r = 1 - \frac{dG}{du} = 1 - 2(u - c) $$",
+    ),
+    "an index from nowhere in a sum": (
+        r"Let $c_i = k u$ and $T = \sum_{j=1}^m d_j$. $$ r = \sum_{i=1}^m 2 c_i = 2 \sum_{i=1}^m c_j $$",
+        r"Let $c_i = k u$ and $T = \sum_{j=1}^m d_j$. $$ r = \sum_{i=1}^m 2 c_i = 2 \sum_{j=1}^m c_j $$",
+    ),
 }
 
 

@@ -104,3 +104,13 @@ def test_one_case_of_a_proof_does_not_prove_its_theorem(review):
     text = r"**Theorem.** We have $$ (a - b) c = 3 (a - b) . $$ **Proof.** One possibility is that $$ a - b = 0 . $$"
     steps = review(text).steps
     assert [step.verdict for step in steps] == ["unchecked", "assumed"]
+
+
+def test_a_swap_is_named_as_one(review):
+    step = review(r"$$ \frac{d}{dc} (v - cu)^2 = 2u(v - cu) $$").steps[0]
+    assert step.message.endswith("`v` and `cu` are the wrong way round")
+
+
+def test_an_earlier_slip_in_other_symbols_excuses_nothing(verdicts):
+    text = r"Suppose $$ z = c + k w . $$ So $$ z - c = -k w . $$ Also $$ r = c + k \ln 1 = c + k $$"
+    assert verdicts(text) == "assumed refuted assumed refuted"
