@@ -24,6 +24,7 @@ _WITH_COLUMNS = ("array", "subarray", "alignat", "alignedat", "IEEEeqnarray", "e
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]{2,})?\.?")
 _LENGTH = r"-?[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu|px)|-?[\d.]*\\\w+(?:skip|amount)|-?[\d.]*\\jot"
 _NESTING_CHANGE = {r"\begin": 1, r"\end": -1} | {text: DEPTH_CHANGE.get(kind) for text, kind in known.KINDS.items()}
+_BETWEEN_OPERANDS = known.OPERATORS.union(known.RELATIONS)
 _SWITCH_ENDS = frozenset(("}", "&", r"\\", r"\end", r"\right", "=", r"\over", *known.FONT_SWITCHES))
 
 
@@ -116,6 +117,14 @@ class _Rewriter:
             self.width += known.WIDE_WIDTH
         elif token.text == r"\color":
             self.out.colour_group()
+
+    def phantom(self, token: Token) -> None:
+        """One that stands in place of an operand is a gap to fill in. It stays, so that its side is not read."""
+        hides_operand = any(part.kind in ("letter", "number") for part in self.pending.argument())
+        before, after = (_plain(tokens[-1]) if tokens else "" for tokens in (self.out, self.pending))
+        is_padding = before in known.RELATIONS and after in known.UNARY_OPERATORS
+        if hides_operand and before in _BETWEEN_OPERANDS and after in _BETWEEN_OPERANDS and not is_padding:
+            self.emit(self.joined(token, "command", token.text))
 
     def space(self, token: Token) -> None:
         self.width += known.SPACE_WIDTHS[token.text]
@@ -364,9 +373,10 @@ _ACTIONS: dict[str, Callable[[_Rewriter, Token], None]] = {
     **dict.fromkeys(known.REFERENCE_COMMANDS | commands("label tag"), _Rewriter.mark),
     **dict.fromkeys((*_SIDES, r"\middle", *(rf"\{size}{m}" for size in _SIZES for m in ("", "m"))), _Rewriter.sized),
     **dict.fromkeys(
-        commands("color phantom hphantom vphantom hspace mspace vspace noalign cline require footnote"),
+        commands("color vphantom hspace mspace vspace noalign cline require footnote"),
         _Rewriter.drop_with_argument,
     ),
+    **dict.fromkeys(commands("phantom hphantom"), _Rewriter.phantom),
     **dict.fromkeys(commands("mathbf boldsymbol"), _Rewriter.font),
     **dict.fromkeys(commands("kern mkern hskip mskip"), _Rewriter.kern),
     **dict.fromkeys(commands("begin end"), _Rewriter.environment),

@@ -28,7 +28,10 @@ _TABLES = ("tabular", "tabularx", "tabulary", "longtable", "tblr")
 _ASSUMPTIONS = ("assumption", "assumptions", "hypothesis", "condition", "setting", "notation", "axiom", "假设")
 _LEADS = commands("textbf textit emph underline textsc")
 # Beamer shows all of a formula sooner or later. An `\only` that ends may be replaced by another, so it stays unread.
-_OVERLAY = r"\\only<[\d+.]+->|(?:(?<=color)|(?<=\\only)|(?<=alert)|(?<=uncover)|(?<=visible)|(?<=onslide))<[-\d+., ]+>"
+_OVERLAY = (
+    r"\\only<[\d+.]+->"
+    r"|(?:(?<=color)|(?<=\\only)|(?<=\\alt)|(?<=alert)|(?<=uncover)|(?<=visible)|(?<=onslide))<[-\d+., ]+>"
+)
 _OPENS_DISPLAY = r"\s*(?:\\begin\{(\w+)\*?\}|\\\[|\$\$)"
 
 

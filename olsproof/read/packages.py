@@ -70,6 +70,8 @@ WITH_OPTION = {
     r"\textcolor": "#3",
     r"\mathcolor": "#3",
     r"\bbox": "#2",
+    r"\added": "#2",
+    r"\replaced": r"#2\vphantom{#3}",
     r"\xrightarrow": r"\overset{#2#1}{\to}",
     r"\xRightarrow": r"\overset{#2#1}{\Rightarrow}",
     r"\xLeftrightarrow": r"\overset{#2#1}{\Leftrightarrow}",

@@ -26,6 +26,9 @@ CASES = {
     "switch that is off": (r"\newif\iflong \longfalse \iflong $a=1$ \else $b=2$ \fi", ["b = 2"]),
     "switch that is turned on": (r"\newif\iflong \longfalse \longtrue \iflong $a=1$ \fi", ["a = 1"]),
     "struck out": (r"\sout{$a=1$} \deleted[id=A]{$b=2$} \ensuremath{c=3}", ["c = 3"]),
+    "alternative overlays": (r"\[ a = \alt<2>{b}{c} \]", [r"a = \alt{b}c"]),
+    "tracked changes": (r"\[ a = b \replaced[id=A]{+}{-} c \added{+ d} \]", ["a = b+c+d"]),
+    "gap to fill in": (r"\[ a = b + \phantom{2c} + d = \phantom{0} -1 \]", [r"a = b+\phantom+d = -1"]),
     "overlays": (r"\[ a \uncover<2->{= 1} \pause \only<3->{= b} \]", ["a = 1 = b"]),
     "dollars in text": (r"$a = 1 \text{ for $b > 0$}$", ["a = 1 «for b > 0»"]),
 }
