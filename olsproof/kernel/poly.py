@@ -29,6 +29,7 @@ _NO_ATOMS: frozenset[Atom] = frozenset()
 WORK_LIMIT = 120_000  # products of two monomials, or their equal in other work, for one attempt at one step
 MAX_EXPONENT = 20_000
 MAX_BITS = 200_000
+BITS_PER_WORK = 256
 MAX_ALIKE = 24
 
 # What is known of a sign. The level of a product is the least of its factors' levels.
@@ -97,6 +98,8 @@ class Ring:
             alike = self.polys.setdefault(frozenset(terms.items()), [])
             if alike:
                 return alike[0]
+        if (bits := sum(map(fmpq.height_bits, terms.values()))) > BITS_PER_WORK:
+            self.spend(bits // BITS_PER_WORK)  # rewriting can square a coefficient at every pass
         alike.append(found := Poly(self, terms))
         return found
 

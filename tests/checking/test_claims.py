@@ -1,8 +1,10 @@
 """The kernel and the evaluator together."""
 
+import pytest
+
 from olsproof import verify_text
 from olsproof.checking import check_claim, prove_claim
-from olsproof.kernel import Theory
+from olsproof.kernel import LimitError, Theory
 from olsproof.terms import ZERO, Apply, Relation, Var
 
 a, b, c = map(Var, "abc")
@@ -29,3 +31,11 @@ def test_a_proof_says_when_it_only_rearranges_an_equation():
     assert prove_claim(Relation("=", 2 * a, 2 * c - 2 * b), [premise]).rearranges == premise
     scaled = prove_claim(Relation("=", a * (a + b - c), ZERO), [premise])
     assert (scaled.status, scaled.rearranges) == ("proved", None)
+
+
+def test_growing_coefficients_use_up_the_budget():
+    theory = Theory(Relation("=", a, b), [])
+    number = theory.ring.number(3)
+    with pytest.raises(LimitError):
+        for _ in range(28):
+            number *= number
