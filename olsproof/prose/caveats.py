@@ -50,6 +50,7 @@ class Watch:
         self._objects: dict[str, str] = {}  # what each letter was last said to be
         self._bars: dict[str, Caveat] = {}
         self._defined: set[str] = set()  # the symbols that a formula explains
+        self._rates: set[str] = set()  # the last parameters of gamma and exponential laws
         self._paragraph = 0
         self._after_sum = False  # whether the last statement had a sum, of which "one term" could be taken
 
@@ -102,7 +103,17 @@ class Watch:
         for statement in sentence.statements:
             for part in (statement, *statement.qualifiers):
                 self._learn_members(part)
+            self._learn_scales(statement)
         self._objects |= dict.fromkeys(_other_parameters(sentence), "other parameter")
+
+    def _learn_scales(self, statement: Statement) -> None:
+        r"""A density with `e^{-x/\beta}` shows that β is no rate."""
+        if _signs(statement)[-1:] == ["∼"]:
+            if law := re.search(r"(?:Ga|Exp).*[(,](\\?[A-Za-z]+)\)$", spelling(statement.sides[-1])):
+                self._rates.add(law[1])
+        elif self._rates:
+            divisors = re.findall(r"(?:e\^|\\exp[(\[]?)-(?:\w/|\\frac\w)(\\[a-z]+|\w)", spelling(statement.sides[-1]))
+            self._objects |= dict.fromkeys(self._rates.intersection(divisors), "other parameter")
 
     def _learn_members(self, statement: Statement) -> None:
         if _signs(statement) != ["∈"]:
@@ -128,6 +139,11 @@ class Watch:
                 self._bars[spelling(tokens)] = other_bar(tokens)
             elif any_means(names, "mean", "sample mean"):
                 self._bars.pop(spelling(tokens), None)
+        elif spelling(tokens) == "I" and _is_renamed(phrases, position, "identity"):
+            if any_means(_names_of(phrases, position), "matrix"):
+                self._notations["other identity"] = "document"
+        elif tokens and tokens[0].text == r"\delta" and _is_renamed(phrases, position, "kronecker delta"):
+            self._notations["other delta"] = "document"
         elif tokens and tokens[0].text == r"\|" and has_plain_norm(tokens):
             names = _names_of(phrases, position)
             if _name_other_norm(names):
@@ -166,7 +182,7 @@ def _is_preamble(phrases: Sequence[Phrase], position: int) -> bool:
 def _notations_in(sentence: Sentence) -> Iterator[str]:
     if sentence.says("throughout") and _name_other_norm(sentence.phrases):
         yield "norm"
-    if sentence.says("argument") and sentence.says("other parameter", "standard deviation") and not sentence.formulas:
+    if _tells_of_other_parameters(sentence):
         yield "parameters"
     if sentence.says("base") and _names_other_base(sentence):
         yield "other base"
@@ -174,6 +190,25 @@ def _notations_in(sentence: Sentence) -> Iterator[str]:
         yield from phrase.named("notation:")
     if any(phrase.maths and _MODULUS.search(spelling(phrase.maths.tokens)) for phrase in sentence.formulas):
         yield "modular"
+
+
+def _tells_of_other_parameters(sentence: Sentence) -> bool:
+    r"""As in "the second argument is the precision" and "$N(0, 3)$, with a standard deviation of 3"."""
+    phrases = sentence.phrases
+    if sentence.says("argument") and not sentence.formulas:
+        return not any(
+            word.means("argument") and any_means(phrases[place + 1 : place + 4], "variance")
+            for place, word in enumerate(phrases)
+        )
+    if not sentence.says("standard deviation", "other parameter"):
+        return False
+    laws = [spelling(statement.sides[-1]) for statement in sentence.statements if _signs(statement)[-1:] == ["∼"]]
+    numbers = (
+        number.text
+        for place, number in enumerate(phrases)
+        if number.text != "1" and any_means(phrases[max(place - 2, 0) : place], "standard deviation", "other parameter")
+    )
+    return any(law.endswith(f",{number})") for number in numbers for law in laws)
 
 
 def _names_other_base(sentence: Sentence) -> bool:
@@ -209,9 +244,17 @@ def _names_of(phrases: Sequence[Phrase], position: int) -> list[Phrase]:
     else:
         before = clause if clause and clause[-1].means("is", "are") else clause[-2:]
     after = list(takewhile(_goes_on, phrases[position + 1 : position + _LONGEST_NAME]))
-    if not (defines or any_means(after[:2], "is", "are", "definition")):
+    is_elliptic = any_means(after[:1], "article") and any_means(phrases[:position], "definition")  # "and m the median"
+    if not (defines or is_elliptic or any_means(after[:2], "is", "are", "definition")):
         return before
     return [*before, *after[:1], *takewhile(lambda phrase: not phrase.means("of"), after[1:])]
+
+
+def _is_renamed(phrases: Sequence[Phrase], position: int, usual: str) -> bool:
+    """Whether a symbol is said to be something, in words that are not known, and not to be the usual thing."""
+    after = list(takewhile(_goes_on, phrases[position + 1 : position + _LONGEST_NAME]))
+    is_named = any_means(after[:1], "is", "are", "definition") and any_means(after[1:2], "a", "article")
+    return is_named and not any_means(phrases, usual) and not all(word.meanings for word in after[2:3])
 
 
 def _signs(statement: Statement) -> list[str]:

@@ -217,7 +217,11 @@ def _turns_of(sentence: Sentence) -> list[tuple[int, str]]:
 
 
 def _supposes_otherwise(sentence: Sentence) -> bool:
-    """As in "Now suppose that the errors are biased": it is not known which assumption gives way."""
+    """After "now suppose that the errors are biased" or "the assumption fails", it is not known which gives way."""
+    if sentence.says("violated", "was wrong") and not sentence.says("not"):
+        phrases = sentence.phrases
+        verdicts = (place for place, phrase in enumerate(phrases) if phrase.means("violated", "was wrong"))
+        return any(any_means(phrases[max(place - 2, 0) : place], "assumption") for place in verdicts)
     is_turn = sentence.says("now", "instead") and sentence.says("supposing") and not sentence.says("further")
     return is_turn and not sentence.formulas and any_means(sentence.phrases[:4], "assuming")
 

@@ -15,7 +15,7 @@ from olsproof.read.tokens import Tokens
 _ROLES: dict[Trait, Role] = {
     "square": "square",
     **dict.fromkeys(("matrix", "orthonormal columns", "full column rank", "full row rank"), "matrix"),
-    **dict.fromkeys(("random", "law", "identically distributed", "uncorrelated"), "random"),
+    **dict.fromkeys(("random", "law", "identically distributed"), "random"),
     "scalar": "scalar",
     "vector": "vector",
     "row vector": "row",
@@ -100,4 +100,6 @@ def _implies_randomness(declaration: Declaration) -> bool:
     """Data have a mean too, and a constant can be "independent of" an index."""
     if declaration.trait in ("mean", "variance"):
         return any(token.text in _PARAMETERS for value in declaration.values for token in value)
+    if declaration.trait == "uncorrelated":
+        return True  # also where it is denied, as in "correlated with"
     return declaration.trait == "independent" and not declaration.values

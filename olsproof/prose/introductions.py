@@ -47,6 +47,6 @@ def _unit(before: Sequence[Phrase], after: Sequence[Phrase], sentence: Sentence)
     if len(after) < 2 or not after[0].means("is", "are") or any_means(after, "same") or any_means(before[-1:], "of"):
         return ""
     is_noun = after[1].means("a", "article", *_NOUNS) or (not after[1].meanings and is_cjk(after[1].text))
-    if not is_noun or (before and before[-1].text == "where"):
+    if not (is_noun or any_means(before[-1:], "where", "now")) or (before and before[-1].text == "where"):
         return ""
     return "paragraph" if before and before[-1].meanings >= {"definition", "assumption"} else "section"

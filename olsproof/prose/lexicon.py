@@ -28,6 +28,7 @@ _TELLTALES = {
     "russian": "и в на что пусть тогда где для это если то не",
     "portuguese": "os é são seja sejam uma um do da com então onde temos não",
 }
+_ACCENTS = {"german": "äöüß", "french": "àèêçû", "spanish": "ñáíóú", "portuguese": "ãõ"}
 _SCRIPTS = {"chinese": ("\u3400", "\u9fff"), "japanese": ("\u3041", "\u30ff"), "korean": ("\uac00", "\ud7a3")}
 
 Meanings = frozenset[str]
@@ -71,8 +72,14 @@ class Lexicon:
 def lexicon_for(words: Sequence[str]) -> Lexicon:
     """English, and beside it the languages that these lower-case words are in."""
     counts = Counter(words)
-    likeliest = max(_TELLTALES, key=lambda language: sum(counts[word] for word in _TELLTALES[language].split()))
-    foreign = [word for word in counts if word >= "\u3041"]
+    foreign = [word for word in counts if not word.isascii()]
+    letters = set("".join(foreign))
+
+    def likelihood(language: str) -> int:
+        telltales = sum(counts[word] for word in _TELLTALES[language].split())
+        return telltales + len(letters.intersection(_ACCENTS.get(language, "")))
+
+    likeliest = max(_TELLTALES, key=likelihood)
     scripts = [name for name, (first, last) in _SCRIPTS.items() if any(first <= word <= last for word in foreign)]
     return _lexicon(tuple(dict.fromkeys(("english", likeliest, *scripts))))
 

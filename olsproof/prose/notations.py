@@ -109,6 +109,14 @@ def _takes_moment(step: Tokens) -> bool:
     return any(token.text in ("E", "D") or "Var" in token.text or "Cov" in token.text for token in step)
 
 
+def _takes_plain_moment(step: Tokens) -> bool:
+    return _takes_moment(step) and not _has("|", r"\mid")(step)
+
+
+def _has_two_indexed_delta(step: Tokens) -> bool:
+    return re.search(r"\\delta_[a-z],?[a-z]", spelling(step)) is not None
+
+
 def _takes_apart_product(step: Tokens) -> bool:
     r"""Every inner product is bilinear and symmetric, so only a step from ⟨x, y⟩ to coordinates needs the usual one."""
     return _has(r"\langle")(step) and _has(r"\sum", r"\top", "T", r"\cdot")(step)
@@ -141,6 +149,9 @@ NOTATIONS = {
     "inner product": _notation("section", "the inner product need not be the dot product", _takes_apart_product, True),
     "parameters": _notation("section", "the text gives a law other parameters", _takes_moment, True),
     "no moments": _notation("paragraph", "the text speaks of a law that has no mean", _takes_moment, True),
+    "posterior": _notation("sentence", "the law that was stated is not the posterior one", _takes_plain_moment, True),
+    "other identity": _notation("document", "the text says that this I is no identity matrix", _has("I"), True),
+    "other delta": _notation("document", "the text says that this δ is not Kronecker's", _has_two_indexed_delta, True),
     "generic constant": _notation("section", "a constant may differ from one side to the other", _has("C", "c", "K")),
     "fair": _notation("paragraph", "the text says in words that a probability is ½", _has("p")),
     "constant returns": _notation("paragraph", "the text says in words that exponents sum to one", _has(r"\beta")),
@@ -178,6 +189,10 @@ def _combines(letters: Collection[str], step: Tokens) -> bool:
     return any(sign in ("+", "-") and first in letters and second in letters for first, sign, second in triples)
 
 
+def _follows_a_series(letters: Collection[str], step: Tokens) -> bool:
+    return any("_t" + letter in spelling(step) for letter in letters)
+
+
 def _is_in_moment(letters: Collection[str], step: Tokens) -> bool:
     return _takes_moment(step) and any(letter in letters for letter in bare_letters(step))
 
@@ -189,6 +204,7 @@ def _inverts(letters: Collection[str], step: Tokens) -> bool:
 OBJECTS: dict[str, tuple[str, Callable[[Collection[str], Tokens], bool]]] = {
     "complex": ("the text says that a number here is complex", _needs_real),
     "element": ("the text says that these symbols are no numbers, so they need not commute", _has_two),
+    "shift": ("the text says that this is an operator, which acts only on what follows it", _follows_a_series),
     "set": ("the text says that these symbols are sets", _combines),
     "other parameter": ("the text gives a law another parameter than the usual one", _is_in_moment),
     "singular": ("the text says that this matrix has no inverse", _inverts),

@@ -35,7 +35,7 @@ def _narrows(word: Phrase, trait: str) -> bool:
 
 def _opens_with_proviso(words: Sequence[Phrase]) -> bool:
     """As in "only at first" and "for large graphs", unlike "with mean zero" and "in $V$"."""
-    if any_means(words[:1], "proviso"):
+    if any_means(words[: 1 + any_means(words[:1], "comma")], "proviso"):
         return True
     is_framed = any_means(words[:1], "frame") and not words[0].means("with", "and")
     return is_framed and not any_means(words[1:2], "formula", "same", "it", "arbitrary")

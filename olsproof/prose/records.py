@@ -56,6 +56,7 @@ Trait = Literal[
     "element",  # of a group or a ring, or anything else that need not commute
     "structure",  # such a group or ring
     "set",
+    "shift",  # the lag operator
     # Properties of matrices.
     "symmetric",
     "orthogonal",
@@ -87,6 +88,7 @@ Trait = Literal[
     "equal",
     "signs",  # the values are 1 and −1
     "commuting",
+    "rate",  # of a gamma or an exponential law
     # Randomness. The subjects of `independent` and `uncorrelated` are so among themselves, or of the `values`.
     "random",
     "constant",

@@ -47,6 +47,8 @@ class Retractions:
             return
         denials = [said for said in descriptions if _denies(said, sentence)]
         dropped = self._standing[-1][0] if sentence.says("retraction") else None
+        if sentence.says("dependent draws"):
+            denials.append(Description("independent", "", 0, negated=True))
         last = (sentence.formulas or sentence.phrases)[0].place - 1 if sentence.phrases else 0
         for place, position in list(self._standing) if denials or dropped is not None else ():
             declaration = self._declarations[place][position]

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from olsproof.prose.lexicon import is_cjk
-from olsproof.prose.mentions import is_symbol_list
+from olsproof.prose.mentions import bare_letters, is_symbol_list
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 
 # A "remark" serves its own sentence, and a "mention" also those that draw a conclusion from it. What is said in
@@ -18,6 +18,7 @@ _GIVING = frozenset(("definition", "assumption", "conditional"))
 _ARGUING = frozenset(("consequence", "claim", "reason", "equation", "set to zero", "substitution", "update"))
 _APPOSING = ("with", "is", "are", "that", "bracket")
 _NEW_CLAUSE = ("comma", "and", "with", "where", "consequence", "bracket", "formula")
+_LITTLE_WORDS = ("a", "the", "is", "are", "of", "with", "consequence")
 _LIST = ("formula", "comma", "and")
 _BEFORE_OWN_VERB = (
     "speaker",
@@ -75,10 +76,14 @@ def _by_form(
     if lead.means("assumption noun"):
         return "firm" if _ends_cleanly(after) else "remark"
     if not cues.isdisjoint(_GIVING):
-        return "passing" if "conditional" in cues else "firm"
+        is_described = is_of_one_case(sentence) and not any_means(before, "supposing", "definition", "assumption noun")
+        return "passing" if "conditional" in cues or is_described else "firm"
+    if not sentence.says(*_LITTLE_WORDS) and not is_cjk(lead.text) and not lead.meanings:
+        return "remark"  # in a language that is not known, it may well be negated
     if cues.isdisjoint(_ARGUING) and not (describes or lead.means(*_APPOSING) or before[-1].means("comma", "and")):
         return "mention" if weak == "passing" and not is_cjk(lead.text) else weak  # a Chinese noun needs no verb
-    return weak if is_of_one_case(sentence) else "firm"
+    is_object = cues & _ARGUING == {"reason"} and not (describes or lead.meanings or before[-1].means("comma", "and"))
+    return weak if is_of_one_case(sentence) or is_object else "firm"
 
 
 def is_hearsay(before: Sequence[Phrase]) -> bool:
@@ -122,14 +127,33 @@ def _is_denied(sentence: Sentence, position: int, cues: frozenset[str]) -> bool:
         return True  # "a matrix is called symmetric if"
     if phrase.maths and any(token.text == r"\sim" for token in phrase.maths.tokens):
         triples = zip(before, before[1:], before[2:], strict=False)
-        if "approximation" in cues or any(
-            word.means("given") and name.is_name and end.means("comma") for word, name, end in triples
+        if (
+            "approximation" in cues
+            or any_means(after[:2], "given")
+            or any(word.means("given") and name.is_name and end.means("comma") for word, name, end in triples)
         ):
             return True  # "given $Z$, $X \sim …$"
     if phrase.maths and phrase.maths.display:
         return (any_means(before[-1:], "that", "supposing") or any_means(before[-2:], "not")) and _is_negated(before)
+    if _is_partial(phrase, before, after):
+        return True
     is_asked = sentence.says("question") and cues.isdisjoint(_GIVING)
     return is_asked or _is_negated(before) or _is_taken_back(after, cues)
+
+
+def _is_partial(phrase: Phrase, before: Sequence[Phrase], after: Sequence[Phrase]) -> bool:
+    """As in "$y = 1$ with probability $p$" and "$b_j = 0$ for most $j$"."""
+    if not _is_value(phrase):
+        return False
+    if any_means([*before[-5:], *after[:2]], "chance"):
+        return True
+    is_member = phrase.maths is not None and len(bare_letters(phrase.maths.tokens)) < _letters_in(phrase)
+    is_limited = any_means(after[:1], "frame") and not any_means(after[:2], "formula", "same", "with", "and")
+    return is_member and (is_limited or any_means(after[:2], "some"))
+
+
+def _letters_in(phrase: Phrase) -> int:
+    return sum(token.kind == "letter" for token in phrase.maths.tokens) if phrase.maths else 0
 
 
 def _is_negated(before: Sequence[Phrase]) -> bool:

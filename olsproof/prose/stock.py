@@ -61,7 +61,7 @@ _USUAL_LETTERS: dict[Trait, tuple[str, ...]] = {
     "idempotent": ("P", "H", "M"),
     "unit length": ("u", "q"),
 }
-_GROUP_PARAMETERS = (r"\sigma", r"\mu", r"\tau", r"\lambda", r"\pi", r"\rho", "n", "N", "m", "p", "s", "w")
+_GROUP_PARAMETERS = (r"\sigma", r"\mu", r"\tau", r"\lambda", r"\pi", r"\rho", "n", "N", "m", "p", "q", "s", "w")
 
 
 class Stock(NamedTuple):

@@ -12,7 +12,7 @@ from olsproof.review.mentions import derivatives_in, is_constant
 from olsproof.review.places import cite
 from olsproof.review.rivals import excludes
 from olsproof.review.steps import INEQUALITIES
-from olsproof.terms import Apply, Definition, Mul, Num, Term, Var, map_children
+from olsproof.terms import Apply, Definition, Distributed, Fact, Mul, Num, Term, Var, map_children
 
 _SCALES = (100, 1000, 10**4, 10**5, 10**6, 10**9)
 
@@ -22,7 +22,7 @@ def allowance(case: Case) -> Gap | None:
         return None
     is_arithmetic = case.is_closed and case.claim.operator in ("=", "≈")
     rules = (_other_scale, _number_in_brackets) if is_arithmetic else (_another_range, _letters_used_afresh)
-    return first_gap(case, *rules)
+    return first_gap(case, *rules, _scale_for_rate)
 
 
 def _holds(case: Case, left: Term, right: Term) -> bool:
@@ -79,3 +79,19 @@ def _letters_used_afresh(case: Case) -> Gap | None:
         return None
     entry = next(iter(far.values()))
     return Gap("ambiguous", f"holds if a letter has another meaning than in {cite(entry, case.step.span)}", (), entry)
+
+
+def _scale_for_rate(case: Case) -> Gap | None:
+    """Many books give a gamma or an exponential law its scale. A λ, or the word "rate", says that this one does not."""
+    main = case.trial.main
+    scaled = tuple(map(_by_scale, main.given))
+    if scaled == main.given or any(said.trait == "rate" for said in case.ledger.trail.declarations):
+        return None
+    return Gap("ambiguous", "holds if the law is given its scale, not its rate") if glance(main.claim, scaled) else None
+
+
+def _by_scale(fact: Fact) -> Fact:
+    if not isinstance(fact, Distributed) or fact.law not in ("gamma", "exponential"):
+        return fact
+    *others, rate = fact.parameters
+    return fact if rate == Var(r"\lambda") else replace(fact, parameters=(*others, 1 / rate))

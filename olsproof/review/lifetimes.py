@@ -147,6 +147,8 @@ def _is_name(entry: Entry, cues: frozenset[str]) -> bool:
     """Whether it only gives a name. `σ₁ = σ₂` and "suppose λ = 2μ" are read as definitions, and yet restrict."""
     if entry.kind != "definition" or not isinstance(entry.fact, Definition):
         return False
+    if "denied" in cues and isinstance(entry.fact.body, Num):
+        return False
     return "definition" in cues or not (isinstance(entry.fact.body, Var) or cues & {"assumption", "denied"})
 
 

@@ -42,6 +42,12 @@ OUT_OF_FORCE = {
         "**Lemma 1.** All is well.\n\n**Proof.** Put $k = 2t$.\n\n**Lemma 2.** So it stays.\n\n"
         "**Proof.** We have $$ (k + t)^2 - t^2 = k^2 + 2kt = 8t^2 $$"
     ),
+    "for some members": r"Here $c_k = 0$ for several groups. So $$ S = \sum_{k=1}^m c_k t_k = 0 $$",
+    "by chance": "We have $k = 0$ with probability one half. So" + ZERO_USED,
+    "the assumption fails": f"Assume {ZERO_MEAN}.\n\nAt night the assumption is violated. Then" + ITS_USE,
+    "a law that is cut": r"Let $V \sim \mathrm{Poisson}(m)$, truncated at ten. Then" + LAW_USED,
+    "a density by scale": r"Let $V \sim \mathrm{Exp}(s)$, so $f(v) = e^{-v/s}/s$. Then $$ E[2V] = 2E[V] = 2/s $$",
+    "another I": r"Let $I$ be the inertia matrix and $w$ a vector. Then $$ K = w^T I w = w^T w $$",
     "half a contrast": f"In summer we assume {ZERO_MEAN}. In winter we get" + ITS_USE,
     "a zero in passing": "The older method is the choice $k = 0$. The new one computes" + ZERO_USED,
     "remark": f"**Remark.** Suppose {ZERO_MEAN}. All is then simple.\n\nWe have" + ITS_USE,
@@ -107,6 +113,10 @@ def test_a_remark_ends_its_premises_and_an_assumption_does_not(environment, verd
         ("In percent, the rise is $6/50 = 12$.", "The rise is $6/50 = 12$."),
         ("Die Summe ist $2.500 + 700 = 3.200$.", "The sum is $2.500 + 700 = 3.200$."),
         (r"The slope is $12/4 = 3.0\ (0.4)$.", r"The slope is $12/4 = 80.0\ (0.4)$."),
+        (
+            r"Let $V \sim \mathrm{Exp}(s)$. $$E[2V] = 2E[V] = 2s$$",
+            r"Let $V \sim \mathrm{Exp}(s)$ by rate. $$E[2V] = 2E[V] = 2s$$",
+        ),
         ("One reader wrote $(t^3)' = 2t^2$.", "Earlier we wrote $(t^3)' = 2t^2$."),
     ],
 )

@@ -35,5 +35,6 @@ A meaning is a `Cue`, a `Trait` (with its name after a colon), `turn:` and a `Tu
 - `contrast`, `scene`, `digression`: what a title says of its section;
 - `but`, `violated`: take a formula back; `proviso`: limits a trait; `reported`, `wrong`: another's formula, a column;
 - `per`, `real`, `argument`, `base`, `logarithm`: the words of "per 1000", "every real", "second argument", "log base";
+- `some`, `chance`: a value holds for some members only, or with a probability;
 - `capitals`, `bold`: the words of "capital letters denote matrices".
 """

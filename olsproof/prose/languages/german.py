@@ -33,7 +33,7 @@ WORDS = {
     "turn:example": "zum beispiel, z.b., zahlenbeispiel",
     "label:example": "beispiel, aufgabe",
     "turn:general": "allgemein, im allgemeinen",
-    "turn:general, retraction": "allgemeine(|r|n) fall, ohne diese annahme",
+    "turn:general, retraction": "allgemeine(|r|n) fall, ohne diese annahme, annahme (fallen|auf)",
     "turn:any, arbitrary": "beliebig(|e|en|es|er)",
     "turn:case": "sonst, andernfalls",
     "turn:case, conditional": "fall (1|2|3)",
