@@ -31,7 +31,7 @@ WORDS = {
         simplif(y|ies|ying|ied), that is, i.e., equivalently, (is|are) equivalent to, (this|which) means,
         in other words, as a result, finally, expand(|ing), differentiat(e|ing), integrating, multiply(|ing),
         divid(e|ing), subtract(|ing), adding, summing, collect(|ing), combin(e|ing), rewrit(e|ing|ten),
-        cancel(|ing|ling), factoring, squaring, complet(e|ing) the square, unrolling, (re|)grouping, distributing,
+        cancel(|ing|ling), factoring, squaring, complet(e|ing) the square, (re|)grouping, distributing,
         exponentiating, factori(s|z)ing, telescoping, evaluates to, taking (logs|logarithms|expectations|derivatives),
         tak(e|ing) the (log|logarithm|derivative|expectation|root), we are left with, can be (written|expressed),
         turns out, (can|may) (also |now |then |thus |)(write|express)""",
