@@ -20,7 +20,7 @@ from tests.properties.generation import KINDS
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="Only these theories.")
 @click.option("--documents", default=10, show_default=True, help="Also check one derivation in this many as LaTeX.")
 def main(steps: int, seed: int, kinds: tuple[str, ...], documents: int) -> None:
-    gc.set_threshold(200_000, 20, 20)  # as the command line does
+    gc.set_threshold(20_000)  # the caches hold many objects, which frequent collections would keep visiting
     campaign = Campaign()
     with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C ends a run early, with its figures
         for next_seed, kind in zip(itertools.count(seed), itertools.cycle(kinds or KINDS)):
