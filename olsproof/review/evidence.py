@@ -12,7 +12,15 @@ from olsproof.interpret import Unreadable
 from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.engine import glance
-from olsproof.review.mentions import derivatives_in, is_operation, is_quantity, quantities_in, unknown_sizes, unknowns
+from olsproof.review.mentions import (
+    derivatives_in,
+    is_operation,
+    is_quantity,
+    label_of,
+    quantities_in,
+    unknown_sizes,
+    unknowns,
+)
 from olsproof.review.steps import STATED
 from olsproof.review.trials import try_step
 from olsproof.terms import SCALAR, Apply, Definition, Derivative, Mul, Relation, Term, Var, subterms
@@ -134,10 +142,13 @@ def _antiderivative(case: Case) -> bool:
 
 
 def _solved(case: Case) -> bool:
-    solved_for = case.opens and isinstance(case.claim.left, Var) and case.claim.operator == "="
+    unknown = case.claim.left
+    if not (case.opens and isinstance(unknown, Var) and case.claim.operator == "="):
+        return False
     if case.definition and case.ledger.meaning_of(case.definition.head):
         return False
-    is_determined = solved_for and case.said_to_follow and case.has_only_known_symbols
+    is_sought = any(label_of(unknown) in map(label_of, entry.reach) for entry in case.sources)
+    is_determined = is_sought and case.said_to_follow and case.has_only_known_symbols
     return is_determined and not _has_opaque_function(case) and not brings_in_a_count(case)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from olsproof.checking import Outcome
 from olsproof.interpret import Reading
 from olsproof.printing import text
+from olsproof.read.tokens import THIN
 from olsproof.review.case import Case
 from olsproof.review.engine import glance
 from olsproof.review.ledger import Entry
@@ -69,7 +70,7 @@ def undecided(outcome: Outcome) -> Gap:
 def not_shown_false(case: Case) -> Gap | None:
     """Why there is no counterexample to the step as the author may have meant it."""
     rules = (_on_purpose, _own_notation, _names_a_function, _not_equal, _approximation, _unstated_dependence)
-    return first_gap(case, *rules, _copies_of_one_variable, _not_false)
+    return first_gap(case, *rules, _copies_of_one_variable, _ends_in_a_word, _not_false)
 
 
 def _on_purpose(case: Case) -> Gap | None:
@@ -155,6 +156,13 @@ def _copies_of_one_variable(case: Case) -> Gap | None:
         if draw.indices and (whole := replace(draw, indices=())) in random:
             return Gap("needs-fact", f"holds only if {text(draw)} is tied to {text(whole)}, as a copy or a part of it")
     return None
+
+
+def _ends_in_a_word(case: Case) -> Gap | None:
+    """A word that is set apart at the end of a row is read as a factor, and is more likely a remark."""
+    *rest, last = case.step.right
+    is_apart = bool(rest) and last.kind == "text" and last.space > THIN
+    return Gap("ambiguous", f"`{last.content}` may be a remark") if is_apart else None
 
 
 def _not_false(case: Case) -> Gap | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from olsproof.interpret.vocabulary import FONTS
-from olsproof.read.tokens import Tokens
+from olsproof.read.tokens import Tokens, spell
 from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.mending import strays
@@ -73,13 +73,14 @@ def _undoes_the_step(case: Case, repair: Repair) -> bool:
     return left == right and case.unknowns[1] < case.unknowns[0]
 
 
-def _drops_a_remark(case: Case, repair: Repair) -> bool:
-    last = case.step.right[-1]
-    return last.kind == "text" and last not in repair.right
+def _copies_the_left_side(case: Case, repair: Repair) -> bool:
+    """Any step holds once its left side is written into its right one."""
+    left = spell(case.step.left)
+    return repair.rule == "wrong-term" and left in spell(repair.right) and left not in spell(case.step.right)
 
 
 _INNOCENT_EDITS = (
-    _drops_a_remark,
+    _copies_the_left_side,
     _undoes_the_step,
     _mends_guessed_shapes,
     _changes_only_fonts,

@@ -31,11 +31,11 @@ class Form(NamedTuple):
 
 
 def form_above(case: Case) -> Tokens:
-    """The right side of the equation before, if this one reworks it with much the same symbols."""
+    """The right side of the equation before, if this one reworks it with the same symbols."""
     form = _latest_form(case, _ROWS_BACK) if case.opens and case.step.continues else None
     if form is None or is_constant(form.term) or is_constant(case.claim.right):
         return ()
-    return form.tokens if len(quantities_in(form.term) ^ quantities_in(case.claim.right)) <= 2 else ()
+    return form.tokens if quantities_in(form.term) == quantities_in(case.claim.right) else ()
 
 
 def miscopied_claim(case: Case) -> Slip | None:

@@ -97,8 +97,12 @@ TWINS = {
         r"$$ p(u, v) = c^m e^{-u} c^k e^{-v} $$ This gives $$ p(u, v) = c^{m k} e^{-u - v} $$",
     ),
     "a word at the end of a row": (
-        r"$$ r = 2 u u + c = 2 u^2 + c \hspace{2em} \text{Simplify} $$",
+        r"$$ r = 2 u u + c = 2 u^2 + c \hspace{2em} \text{Simplify} = c + 2 u^2 $$",
         r"$$ r = 2 u u + c = 2 u^2 + c u $$",
+    ),
+    "a definition written again with the meaning of a symbol": (
+        r"Let $$ s = E[(U - m)^2] . $$ For a random $U$, this gives $$ s = E[(U - E[U])^2] $$",
+        r"Let $$ s = E[(U - m)^2] . $$ For a random $U$, this gives $$ s = E[U^2 + 2mU + m^2] $$",
     ),
 }
 
