@@ -100,9 +100,9 @@ TWINS = {
         r"$$ r = 2 u u + c = 2 u^2 + c \hspace{2em} \text{Simplify} = c + 2 u^2 $$",
         r"$$ r = 2 u u + c = 2 u^2 + c u $$",
     ),
-    "a definition written again with the meaning of a symbol": (
-        r"Let $$ s = E[(U - m)^2] . $$ For a random $U$, this gives $$ s = E[(U - E[U])^2] $$",
-        r"Let $$ s = E[(U - m)^2] . $$ For a random $U$, this gives $$ s = E[U^2 + 2mU + m^2] $$",
+    "a special case of a definition": (
+        r"Let $$ s = (u - m)^2 . $$ At the peak this gives $$ s = (u - \sin u \cos u)^2 $$",
+        r"Let $$ s = (u - m)^2 . $$ At the peak this gives $$ s = u^2 + 2mu + m^2 $$",
     ),
 }
 
