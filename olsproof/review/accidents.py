@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from olsproof.checking import prove_claim
 from olsproof.interpret.names import letter_of
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import prove
 from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap, needs
 from olsproof.review.mentions import is_constant
 from olsproof.terms import (
@@ -65,7 +65,7 @@ def _narrower_than_said(case: Case) -> Gap | None:
             case Relation(">" | "≥", Var(sort="real") as symbol, bound) if bound == ZERO:
                 is_said = "all reals" in case.cues or Relation("≠", symbol, ZERO) in main.given
                 sides = (Relation("=", side, side) for side in (main.claim.left, main.claim.right))
-                if is_said and not all(fact in prove(side, ()).conditions for side in sides):
+                if is_said and not all(fact in prove_claim(side, ()).conditions for side in sides):
                     return needs([fact])
     return None
 
@@ -117,7 +117,7 @@ def _zero_on_trust(case: Case) -> Gap | None:
     sides = {main.claim.left, main.claim.right}
     if all(isinstance(fact, Relation) and {fact.left, fact.right} & sides for fact in doubted):
         return None  # to put one side of an equation for the other makes nothing vanish
-    return NOT_DERIVED if prove(replace(main.claim, right=ZERO), main.outcome.premises).holds else None
+    return NOT_DERIVED if prove_claim(replace(main.claim, right=ZERO), main.outcome.premises).holds else None
 
 
 def _zero_at_solution(case: Case) -> Gap | None:
@@ -128,7 +128,7 @@ def _zero_at_solution(case: Case) -> Gap | None:
     }
     for taken in subterms(main.claim.left) if solved and not is_constant(main.claim.right) else ():
         if isinstance(taken, Derivative) and letter_of(taken.variable.name) in solved:
-            is_zero = prove(replace(main.claim, left=taken, right=ZERO), main.outcome.premises).holds
+            is_zero = prove_claim(replace(main.claim, left=taken, right=ZERO), main.outcome.premises).holds
             return NOT_DERIVED if is_zero else None
     return None
 

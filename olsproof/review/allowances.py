@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+from olsproof.checking import glance
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
 from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap
 from olsproof.review.mentions import derivatives_in, is_constant
 from olsproof.review.places import cite

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from olsproof.checking import check_claim
 from olsproof.review.case import Case
-from olsproof.review.engine import check
 from olsproof.review.gaps import Gap
 from olsproof.review.support import facts_of
 from olsproof.terms import Relation
@@ -17,6 +17,6 @@ def converse_gap(case: Case, previous: Relation) -> Gap | None:
     circle = {root for entry in main.support if entry.restates(previous) for root in (entry, *entry.roots)}
     circle = {entry for entry in circle if entry.kind in ("premise", "result", "value") or entry.restates(previous)}
     others = [entry for entry in main.support if circle.isdisjoint((entry, *entry.roots))]
-    if check(previous, (*facts_of(main.reading, others), main.claim)).holds:
+    if check_claim(previous, (*facts_of(main.reading, others), main.claim)).holds:
         return None
     return Gap("one-way", "this follows from the statement before it, but the way back was not shown")

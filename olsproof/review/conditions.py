@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from olsproof.checking import glance
 from olsproof.interpret import Unreadable
 from olsproof.printing import text
 from olsproof.prose import stock_conditions
 from olsproof.repair import Repair
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
 from olsproof.review.gaps import Gap, first_gap, needs
 from olsproof.review.mentions import label_of, unknowns
 from olsproof.terms import ZERO, Add, Apply, Fact, Relation, Term, Var, call, map_children

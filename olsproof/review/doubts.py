@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from olsproof.checking import check_claim, glance, prove_claim
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import check, glance, prove
 from olsproof.review.gaps import Gap, ambiguous
 from olsproof.review.ledger import Entry
 from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
@@ -108,11 +108,11 @@ def _rescued_by(case: Case, doubts: Sequence[Entry], thorough: bool) -> bool:
     facts = facts_of(main.reading, [*main.support, *extra])
     given = tuple(usable.get(fact, fact) for fact in facts)
     holds = glance(main.claim, given)
-    if holds and check(main.claim, given).status == "false":
+    if holds and check_claim(main.claim, given).status == "false":
         return False  # the sample was a special one
     # A slip may contradict the other facts, so that the step can only be seen to follow from it alone.
     alone = (*main.reading.facts, *(usable[entry.fact] for entry in doubts))
-    if holds is None and thorough and any(prove(main.claim, facts).holds for facts in (alone, given)):
+    if holds is None and thorough and any(prove_claim(main.claim, facts).holds for facts in (alone, given)):
         return True
     # Another form of a symbol that the step has may well be the one meant, even if it cannot be evaluated.
     return holds is True or (holds is None and any(_restates_a_head(entry, case) for entry in doubts))

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from olsproof.checking import Outcome, check_claim, prove_claim
-from olsproof.checking import glance as glance
+from olsproof.checking import Outcome, check_claim, glance, prove_claim
 from olsproof.terms import Fact, Relation
 
 Engine = Callable[[Relation, tuple[Fact, ...]], Outcome]
-
-check, prove = check_claim, prove_claim
 
 FALSE = Outcome("false")
 

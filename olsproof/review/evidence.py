@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from olsproof.checking import Outcome
+from olsproof.checking import Outcome, glance
 from olsproof.interpret import Unreadable
 from olsproof.repair import Repair
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
 from olsproof.review.mentions import (
     derivatives_in,
     is_operation,

@@ -8,12 +8,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from olsproof.checking import Outcome
+from olsproof.checking import Outcome, glance
 from olsproof.interpret import Reading
 from olsproof.printing import text
 from olsproof.read.tokens import THIN
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
 from olsproof.review.ledger import Entry
 from olsproof.review.mentions import unknowns
 from olsproof.review.steps import ON_PURPOSE

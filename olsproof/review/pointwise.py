@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from olsproof.review.engine import glance
+from olsproof.checking import glance
 from olsproof.review.mentions import quantities_in
 from olsproof.terms import INFINITY, Distributed, Fact, Integral, Mul, Relation, Sum, Term, call, map_children, subterms
 

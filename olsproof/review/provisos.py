@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from olsproof.checking import glance
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.engine import glance
 from olsproof.review.gaps import Gap, needs
 from olsproof.review.ledger import Entry
 from olsproof.review.mentions import heads_in, is_plain, unknowns

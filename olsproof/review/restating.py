@@ -7,10 +7,10 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
+from olsproof.checking import check_claim
 from olsproof.read.tokens import Tokens, span_of, spell
 from olsproof.repair import THOROUGH
 from olsproof.review.case import Case
-from olsproof.review.engine import check
 from olsproof.review.evidence import Slip
 from olsproof.review.ledger import Entry
 from olsproof.review.mending import repairs_of
@@ -49,7 +49,7 @@ def miscopied_claim(case: Case) -> Slip | None:
     if any(entry.restates(case.claim) for entry in case.ledger.entries[-_PROOF_BACK:] if entry.kind != "goal"):
         return None
     shown = replace(case.claim, left=form.term)
-    outcome = check(shown, case.reading.facts)
+    outcome = check_claim(shown, case.reading.facts)
     if outcome.status != "false":
         return None
     message = f"this claim differs from {cite(form.entry, case.step.span)}, where its proof ends"

@@ -7,18 +7,11 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from olsproof.checking import Outcome, is_equivalence
+from olsproof.checking import Outcome, glance, is_equivalence, prove_claim
 from olsproof.interpret import Reading
 from olsproof.read.tokens import Tokens
 from olsproof.review.claims import with_varying
-from olsproof.review.engine import (
-    Engine,
-    decide,
-    decide_unlikely,
-    glance,
-    prove,
-    prove_if_likely,
-)
+from olsproof.review.engine import Engine, decide, decide_unlikely, prove_if_likely
 from olsproof.review.estimates import posed, without_hats
 from olsproof.review.ledger import Accept, Entry, Ledger, Standing, worst
 from olsproof.review.models import for_the_noise
@@ -123,7 +116,7 @@ def _attempts(
     if "up to a constant" in step.cues and claim.operator == "=":
         looser = with_varying(step, replace(claim, operator="≐"))
         if looser.varying:
-            yield attempt(wide, prove, looser, "up to a constant")
+            yield attempt(wide, prove_claim, looser, "up to a constant")
     if step.opens and (plain := without_hats(claim, ledger)):
         support = selected(admitting(plain.claim, ledger, USABLE, barred), plain.claim)
         yield attempt(support, prove_if_likely, plain.claim, plain.remark)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from olsproof.checking import Outcome
+from olsproof.checking import Outcome, check_claim, glance
 from olsproof.repair import QUICK, THOROUGH
 from olsproof.review.case import Case
-from olsproof.review.engine import check, glance
 from olsproof.review.evidence import Slip, neighbours_agree
 from olsproof.review.gaps import Gap
 from olsproof.review.grounds import is_justified
@@ -58,7 +57,7 @@ def _gross_arithmetic(case: Case, result: Num) -> Slip | None:
     rough = Num(result.value, max(result.slack, abs(result.value) * (_GROSS / 10 if is_precise else _GROSS)))
     if glance(replace(claim, right=rough), given) is not False:
         return None
-    outcome = check(claim, given)
+    outcome = check_claim(claim, given)
     return Slip(outcome, "wrong-arithmetic", "this arithmetic is wrong") if outcome.status == "false" else None
 
 
@@ -96,7 +95,7 @@ def _in_parts(case: Case) -> Slip | None:
         return slip
     if case.unknowns[0] != case.unknowns[1] or is_justified(case) or not differ_by_a_factor(main.claim, given):
         return None
-    outcome = check(simpler, given)
+    outcome = check_claim(simpler, given)
     slip = Slip(outcome, "wrong-factor", "the two integrals differ by a constant factor", shown=simpler)
     return slip if outcome.status == "false" else None
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from copy import copy
 
-from olsproof.checking import Outcome
+from olsproof.checking import Outcome, check_claim
 from olsproof.read.tokens import Tokens, spell
 from olsproof.repair import QUICK, THOROUGH, Repair
 from olsproof.review.case import Case
 from olsproof.review.claims import claim_of
 from olsproof.review.conditions import stock_condition, unstated_condition
 from olsproof.review.doubts import held_in_doubt, held_through_next_side, held_under_other_reading
-from olsproof.review.engine import check
 from olsproof.review.evidence import Evidence, Slip, evidence_in
 from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
 from olsproof.review.grounds import needs_strong_edit
@@ -55,7 +54,7 @@ def _judged(case: Case) -> Slip | Gap:
         return _likely_reason(case)
     if gap := _excuse(case, evidence, repair):
         return gap
-    outcome = check(case.trial.main.claim, case.trial.main.given)
+    outcome = check_claim(case.trial.main.claim, case.trial.main.given)
     if outcome.status != "false":
         return undecided(outcome)
     return Slip(outcome, evidence.rule, evidence.message, repair) if evidence else Slip(outcome, repair=repair)
