@@ -25,7 +25,7 @@ from olsproof.terms import (
     symbols_in,
 )
 
-CACHED_CLAIMS = 4096  # an editor checks a document again after each edit, and most of its steps have not changed
+CACHED_CLAIMS = 2048  # an editor checks a document again after each edit, and most of its steps have not changed
 MAX_EQUATIONS = 16
 MAX_DISTANCE = 3  # in equations that share a symbol
 

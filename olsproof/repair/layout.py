@@ -240,7 +240,7 @@ class Layout:
                 self._add_expression(part, "group" if core.kind == "group" else "argument", level)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def layout_of(tokens: Tokens, parser: Parser) -> Layout:
     return Layout(tokens, parser)
 

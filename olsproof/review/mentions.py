@@ -30,7 +30,7 @@ from olsproof.terms import (
 Head = Var | Apply
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def heads_in(root: Node) -> tuple[Head, ...]:
     """The free variables and the applications of the author's functions, as they are written."""
     free = free_variables(root)
@@ -50,7 +50,7 @@ def is_quantity(head: Head) -> bool:
     return isinstance(head, Apply) or head.sort == "real" or bool(head.indices) or head.random
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def label_of(head: Head) -> str:
     """A name that tells β₀ from β₁, but not xᵢ from xⱼ."""
     indices = head.indices if isinstance(head, Var) else ()
@@ -58,12 +58,12 @@ def label_of(head: Head) -> str:
     return head.name + ("".join(numbers) if len(numbers) == len(indices) else "_" * len(indices))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def quantities_in(root: Node) -> frozenset[str]:
     return frozenset(label_of(head) for head in heads_in(root) if is_quantity(head))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def may_be_same(first: Head, second: Head) -> bool:
     """Whether a definition of one could be a definition of the other."""
     if symbol_of(first) != symbol_of(second):
