@@ -69,7 +69,8 @@ def _fails_a_sample(claim: Relation, facts: tuple[Fact, ...], conditions: tuple[
 
 def is_equivalence(claim: Relation, source: Relation, given: Sequence[Fact] = ()) -> bool:
     """Whether an equation follows back from one that was derived from it."""
-    return prove_claim(source, [*(fact for fact in given if fact != source), claim]).status == "proved"
+    others = (*(fact for fact in given if fact != source), claim)
+    return glance(source, others) is not False and prove_claim(source, others).status == "proved"
 
 
 def simplified(term: Term, given: Sequence[Fact] = ()) -> Term | None:
