@@ -22,7 +22,7 @@ from olsproof.repair.powers import power_drafts
 from olsproof.repair.prices import Prices
 from olsproof.repair.products import coefficient_drafts, missing_factor_drafts, plain_factors, product_drafts
 from olsproof.repair.splicing import spliced
-from olsproof.repair.sums import sign_drafts, sum_drafts
+from olsproof.repair.sums import fewer_summands, sign_drafts, sum_drafts
 from olsproof.repair.symbols import rare_symbol_drafts, suspect_drafts, symbol_drafts
 from olsproof.repair.values import part_values, summand_values
 from olsproof.terms import symbols_in
@@ -110,6 +110,15 @@ class Editor:
         excess = frozenset() if self.on_left else self._excess.needed
         has_suspects = any(token in self._side for token in self._bench.failure.suspects)
         return self._priced(suspect_drafts(self.habits, excess)) if excess or has_suspects else []
+
+    def removals_at(self, splices: Sequence[Splice]) -> Iterable[Candidate]:
+        """The edits that strike out a summand of the side that some splices touch."""
+        side = self.habits.side
+        return self._priced(
+            draft
+            for draft in fewer_summands(side, side.expressions[0])
+            if any(cut.start < splice.end and splice.start < cut.end for cut in draft.splices for splice in splices)
+        )
 
     def exchanges_of_digits(self) -> Iterable[Candidate]:
         return self._priced(digit_drafts(self.habits.side))

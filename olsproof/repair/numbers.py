@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import count, islice
 
 from olsproof.repair.drafts import Draft, draft
 from olsproof.repair.habits import Habits
@@ -15,6 +15,7 @@ from olsproof.repair.layout import Layout, Splice, Stretch
 MAX_DIGITS = 18
 MAX_SOLVED_NUMBERS = 20
 MAX_DENOMINATOR = 10_000
+_LEAST_DIGITS = 2  # significant ones, in a number that is rounded
 _EXPECTED = 2.0  # what it is worth that a new number is the value of a part of the other side
 _RULES = {"main": "wrong-number", "sup": "wrong-power"}  # by the level of the number
 
@@ -46,7 +47,7 @@ class Numeral:
 _numeral = lru_cache(maxsize=256)(Numeral)
 
 
-def numbers_in(side: Layout) -> Iterator[tuple[Stretch, str, Numeral]]:
+def _numbers_in(side: Layout) -> Iterator[tuple[Stretch, str, Numeral]]:
     for place, level, kind in side.leaves:
         if kind == "number" and level != "sub" and (snippet := side.snippet(place)):
             try:
@@ -57,7 +58,7 @@ def numbers_in(side: Layout) -> Iterator[tuple[Stretch, str, Numeral]]:
 
 def number_drafts(habits: Habits) -> Iterator[Draft]:
     side = habits.side
-    own = list(numbers_in(side))
+    own = list(_numbers_in(side))
     nearby = habits.spellings(_main_numbers, 8) if any(level == "main" for _, level, _ in own) else []
     for place, level, numeral in own:
         choices = _near_numbers(numeral)
@@ -69,7 +70,7 @@ def number_drafts(habits: Habits) -> Iterator[Draft]:
 
 
 def _main_numbers(layout: Layout) -> Iterator[Stretch]:
-    return (place for place, level, _ in numbers_in(layout) if level == "main")
+    return (place for place, level, _ in _numbers_in(layout) if level == "main")
 
 
 def _is_idle(side: Layout, place: Stretch, number: str) -> bool:
@@ -94,7 +95,7 @@ def _near_numbers(numeral: Numeral) -> list[tuple[float, str]]:
 
 def digit_drafts(side: Layout) -> Iterator[Draft]:
     """Two neighbouring digits exchanged."""
-    for place, level, _ in numbers_in(side):
+    for place, level, _ in _numbers_in(side):
         text = "".join(side.texts[slice(*place)])
         for pair in re.finditer(r"(?=(\d)(\d))", text):
             exchanged = text[: pair.start()] + pair[2] + pair[1] + text[pair.start() + 2 :]
@@ -105,7 +106,7 @@ def digit_drafts(side: Layout) -> Iterator[Draft]:
 def solved_drafts(side: Layout, residual: Residual, expected: Container[Fraction]) -> Iterator[Draft]:
     """For each number, the value at which the residual vanishes, if that can be written as simply."""
     now = residual(())
-    for place, level, numeral in islice(numbers_in(side), MAX_SOLVED_NUMBERS if now else 0):
+    for place, level, numeral in islice(_numbers_in(side), MAX_SOLVED_NUMBERS if now else 0):
         value = _root(side, place, numeral.value, now, residual) if level == "main" else None
         if value is None or abs(value) >= 10**MAX_DIGITS:
             continue
@@ -129,7 +130,7 @@ def solved_drafts(side: Layout, residual: Residual, expected: Container[Fraction
 
 def summand_drafts(side: Layout, values: Sequence[Fraction]) -> Iterator[Draft]:
     """For a sum of data that is written out in plain numbers, those that differ from the data."""
-    numbers = list(numbers_in(side))
+    numbers = list(_numbers_in(side))
     if len(numbers) == len(values) == side.texts.count("+") + 1 and min(values) >= 0:
         splices = [
             side.replace(place, next((text for _, text in _spellings(numeral, value, is_result=True)), None))
@@ -173,12 +174,15 @@ def _is_result(side: Layout, place: Stretch) -> bool:
 
 def _spellings(numeral: Numeral, value: Fraction, is_result: bool) -> Iterator[tuple[float, str]]:
     cost = 3.0 if is_result else 4.4
-    most = numeral.places + (3 if is_result else 0)
+    most = numeral.places + (3 if is_result else 2 * bool(numeral.places))
     exact = next((places for places in range(most + 1) if (value * 10**places).denominator == 1), None)
+    if numeral.places and not is_result and (exact is None or exact > numeral.places):
+        cost += 2
     if exact is not None:
         yield cost, numeral.write(value, exact)
     elif numeral.places:
-        yield cost + 2 * (not is_result), numeral.write(value, numeral.places)
+        enough = next(places for places in count(numeral.places) if value * 10**places >= 10 ** (_LEAST_DIGITS - 1))
+        yield cost, numeral.write(value, enough)
     elif value.denominator < (MAX_DENOMINATOR if is_result else 5):
         yield cost + 1, rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
 

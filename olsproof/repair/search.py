@@ -91,7 +91,7 @@ class _Search:
             if (candidate := queue.pop(self._most_cost)) is None:
                 return
             if success := self._try(candidate):
-                self.successes.append(success)
+                self.successes.append(self._without_hidden_term(success) or success)
                 self._challenge(queue)
                 self._challenge_from_left()
 
@@ -105,6 +105,14 @@ class _Search:
         # Many edits loosen an inequality until it holds, so finding one shows nothing.
         strong = (draft.strong or suspect) and self._bench.is_equation
         return _repair(draft.rule, draft.splices, certain, strong, sides, outcome)
+
+    def _without_hidden_term(self, success: Success) -> Success | None:
+        """If a term can be struck out, a bracket that is moved round it only hides it where it does no harm."""
+        _, draft, editor = success.candidate
+        if draft.rule != "wrong-brackets":
+            return None
+        removals = (other._replace(cost=success.candidate.cost) for other in editor.removals_at(draft.splices))
+        return next(filter(None, map(self._try, removals)), None)
 
     def _challenge(self, others: Queue) -> None:
         best = self.successes[0].candidate

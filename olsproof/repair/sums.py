@@ -20,7 +20,7 @@ def sign_drafts(side: Layout) -> Iterator[Draft]:
 
 def sum_drafts(side: Layout) -> Iterator[Draft]:
     for expression in side.expressions:
-        yield from _fewer_summands(side, expression)
+        yield from fewer_summands(side, expression)
         yield from _more_brackets(side, expression)
         yield from _counts_off_by_one(side, expression)
     for factor, summand, expression in side.factors:
@@ -78,7 +78,7 @@ def _is_difference(side: Layout, expression: Expression | None) -> bool:
     return [summand.sign is not None and side.texts[summand.sign] for summand in summands] == [False, "-"]
 
 
-def _fewer_summands(side: Layout, expression: Expression) -> Iterator[Draft]:
+def fewer_summands(side: Layout, expression: Expression) -> Iterator[Draft]:
     first, *others = expression.summands
     rule, cost = ("wrong-term", 5.5) if expression.level == "main" else ("wrong-index", 4.0)
     for summand in others:
