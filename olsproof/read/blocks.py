@@ -125,7 +125,7 @@ class Scanner:
         """A formula, by its stretch with and without its delimiters."""
         self.flush(outer[0])
         maths = maths_at(self.source, inner[0], self.maths_text(*inner), self.reading.macros, display, labels)
-        if aside := self.asides.at(outer[0]):
+        if aside := self.asides.number_at(outer[0]):
             maths = maths._replace(aside=aside)
         return self.add(self._joined(maths) if maths.tokens or maths.refusal else None, *outer)
 

@@ -117,7 +117,7 @@ class MarkdownScanner(TextScanner):
             if start < self._table_end:
                 self.asides.open(start, end)
         if text[start] in "[!?" and (aside := re.compile(_ASIDE).match(text, start)):
-            self.asides.open(start, aside.end())
+            self.asides.open_box(text, start, aside.end())
 
     def _lead_end(self, match: re.Match[str]) -> int | None:
         """The end of a lead such as `**Theorem 2 (Gauss).**` or `Proof:`."""
@@ -156,7 +156,7 @@ class MarkdownScanner(TextScanner):
             self._fences.append((fence, kind))
             if not (kind or ADMONITIONS.isdisjoint(name.split("-")) or self.asides.at(start)):
                 self._callout_depth = len(self._fences)
-                self.asides.open(start, len(self.text))
+                self.asides.open_box(self.text, start, len(self.text))
             end = self._options(end)[0]
             return self.heading(start, end, kind, info.rpartition("}")[2]) if kind else self.hide(start, end, True)
         closing = self.find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", end)
@@ -201,7 +201,7 @@ class MarkdownScanner(TextScanner):
         if end is None:
             return after
         if tag in _ASIDE_TAGS:
-            self.asides.open(start, end.end())
+            self.asides.open_box(self.text, start, end.end())
             return after
         if tag == "script":
             if tex := re.compile(_MATHS_SCRIPT).match(self.text, after, end.start()):

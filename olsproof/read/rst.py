@@ -74,7 +74,7 @@ class RstScanner(TextScanner):
             end = self._block_end(line_end, len(match[1]))
             return self.comment((start, end), (after, end))
         elif (not name or name in ADMONITIONS or name == "figure") and not self.asides.at(start):
-            self.asides.open(start, self._block_end(line_end, len(match[1])))
+            self.asides.open_box(self.text, start, self._block_end(line_end, len(match[1])))
         return self.hide(start, after)
 
     def _equations(self, start: int, after: int, end: int) -> int:
