@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from olsproof.prose.lexicon import Lexicon, Meanings, is_cjk, lexicon_for, split_words
+from olsproof.prose.nearness import near_formulas
 from olsproof.read.document import Block, Heading, Maths, Prose, Statement
 
 LONGEST_SENTENCE = 300  # words and formulas; the work on one sentence grows with its square
@@ -88,7 +89,7 @@ class Sentence(NamedTuple):
 
 def split_sentences(blocks: Sequence[Block]) -> tuple[list[Sentence], Sequence[str]]:
     """The sentences, and the languages that they are in."""
-    typed = [_typed_words(block) for block in blocks]
+    typed = [_typed_words(block) for block in near_formulas(blocks)]
     lexicon = lexicon_for([word.lower() for words in typed for word in words])
     splitter = _Splitter(blocks, lexicon)
     for place, block in enumerate(blocks):
