@@ -41,6 +41,7 @@ class Conventions:
     def __init__(self, usage: Usage, shapes: Shapes) -> None:
         self._usage, self._shapes = usage, shapes
         self._covariances: set[str] = set()
+        self._singular_values: set[str] = set()
         self._heads: set[tuple[str, int]] = set()  # of equations
         # The variables of functions and of derivatives.
         self._variables = {(node.text, 0) for nodes in usage.parameters.values() for node in nodes}
@@ -57,6 +58,8 @@ class Conventions:
                     self._variables.add(_key(part.variable))
                 elif isinstance(part, Call) and part.function == NORMAL:
                     self._covariances.update(_sole_matrix(part.args[2]))
+                elif isinstance(part, Mul):
+                    self._singular_values.update(_middle_of_svd(part))
                 elif isinstance(part, Var) and part.indices and part.sort == "real":
                     families.setdefault(_key(part), part)
                     if isinstance(chain[0], Var) and not chain[0].indices and chain[0].name in _array_names(part):
@@ -122,7 +125,7 @@ class Conventions:
             if symbol.shape is None:
                 if letter == r"\sigma" and _is_spread(symbol):
                     yield Relation(">", symbol, ZERO)
-            elif symbol.shape[0] == symbol.shape[1]:
+            elif symbol.shape[0] == symbol.shape[1] and symbol.name not in self._singular_values:
                 if symbol.name in self._covariances:
                     yield Property("positive definite", symbol)
                 elif letter in COVARIANCE_LETTERS and self._is_statistical and _is_diagonal_block(symbol):
@@ -169,6 +172,14 @@ def _sole_matrix(covariance: Term) -> list[str]:
             names = [name for factor in factors for name in _sole_matrix(factor)]
             return names if len(names) == 1 else []
     return []
+
+
+def _middle_of_svd(product: Mul) -> list[str]:
+    """The Σ of `UΣVᵀ`, which is no covariance matrix."""
+    if len(product.factors) != 3:
+        return []
+    names = [next((part.name for part in parts_of(factor) if isinstance(part, Var)), "") for factor in product.factors]
+    return names[1:2] if all(names) and list(map(letter_of, names)) == ["U", r"\Sigma", "V"] else []
 
 
 def _label(symbol: Var) -> str:

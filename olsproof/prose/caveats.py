@@ -19,6 +19,7 @@ from olsproof.prose.notations import (
     other_bar,
     other_objects,
 )
+from olsproof.prose.qualifiers import is_qualified
 from olsproof.prose.records import Caveat
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 from olsproof.read.document import Maths, Statement
@@ -31,6 +32,7 @@ _MEMBERS = (  # what the members of a set are, by how its name starts
     (re.compile(r"\\mathbb[RZNQ]|[\[(]"), "real"),
 )
 _REAL_TRAITS = ("scalar", "vector", "row vector", "matrix", "square", "random", "size", "integer", "invertible")
+_PASSING = ("singular", "loosely tied")  # what a letter is said to be for one paragraph
 _INDICES = frozenset("ijk")  # "in group G" is said of observations too
 _MATRIX_LETTERS = "ABCDFGHMPQUVWXYZ"  # the others are more often a loss, a count or part of a name
 _DEFINING = (["="], [":="], ["≡"])
@@ -79,7 +81,7 @@ class Watch:
         ended = _REACHES[: _REACHES.index(reach) + 1]
         self._notations = {name: own for name, own in self._notations.items() if own not in ended}
         if "paragraph" in ended:
-            self._objects = {letter: kind for letter, kind in self._objects.items() if kind != "singular"}
+            self._objects = {letter: kind for letter, kind in self._objects.items() if kind not in _PASSING}
 
     def _learn_notations(self, sentence: Sentence) -> None:
         for name in _notations_in(sentence):
@@ -97,13 +99,16 @@ class Watch:
         is_supposed = sentence.says("conditional", "doubt")
         for said in sorted(descriptions, key=lambda said: said.trait in ("complex", "singular")):
             is_known = said.trait in (*OBJECTS, *_REAL_TRAITS, "structure")
+            letters = (letter for subject in said.subjects for letter in letters_named(subject))
             if is_known and not (said.negated or (is_supposed and said.trait == "singular")):
-                letters = (letter for subject in said.subjects for letter in letters_named(subject))
                 self._objects |= dict.fromkeys(letters, said.trait)
+            elif said.trait == "independent" and not said.negated and is_qualified(said, sentence):
+                self._objects |= dict.fromkeys(letters, "loosely tied")
         for statement in sentence.statements:
             for part in (statement, *statement.qualifiers):
                 self._learn_members(part)
             self._learn_scales(statement)
+            self._learn_choice(statement)
         self._objects |= dict.fromkeys(_other_parameters(sentence), "other parameter")
 
     def _learn_scales(self, statement: Statement) -> None:
@@ -114,6 +119,12 @@ class Watch:
         elif self._rates:
             divisors = re.findall(r"(?:e\^|\\exp[(\[]?)-(?:\w/|\\frac\w)(\\[a-z]+|\w)", spelling(statement.sides[-1]))
             self._objects |= dict.fromkeys(self._rates.intersection(divisors), "other parameter")
+
+    def _learn_choice(self, statement: Statement) -> None:
+        r"""The data decide the index in `k = \arg\max_i X_i`."""
+        index, value = statement.sides[0], statement.sides[-1]
+        if len(index) == 1 and index[0].text in _INDICES and re.match(r"\\(?:\w+\{)?arg", spelling(value)):
+            self._objects[index[0].text] = "chosen"
 
     def _learn_members(self, statement: Statement) -> None:
         if _signs(statement) != ["∈"]:
@@ -134,7 +145,9 @@ class Watch:
                     self._bars.pop(spelling(head), None)
         elif tokens and tokens[0].text in BARS:
             names = _names_of(phrases, position)
-            is_other = any_means(names, "other average") and not any_means(names, "estimate")
+            is_other = any_means(names, "other average", "population") and not any_means(
+                names, "estimate", "sample mean"
+            )
             if is_other and spelling(tokens) not in self._defined and len(self._bars) < _MOST_BARS:
                 self._bars[spelling(tokens)] = other_bar(tokens)
             elif any_means(names, "mean", "sample mean"):

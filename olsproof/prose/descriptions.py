@@ -26,22 +26,10 @@ _TAKING_A_VALUE = frozenset((
 ))  # fmt: skip
 _PAIRED = {"independent of": "independent", "uncorrelated with": "uncorrelated"}
 _DESCRIBING = frozenset(get_args(Trait)) - CONVENTIONS - _TAKING_A_VALUE - {"points", "names", "depends on"}
-_NOUNS = frozenset(
-    (
-        "element",
-        "structure",
-        "set",
-        "scalar",
-        "vector",
-        "row vector",
-        "matrix",
-        "square",
-        "size",
-        "function",
-        "identity",
-        "ones",
-    )
-)
+_NOUNS = frozenset((
+    "element", "structure", "set", "scalar", "vector", "row vector", "matrix", "square", "size", "function",
+    "identity", "ones",
+))  # fmt: skip
 # What can follow "with" and still describe the subject, unlike "with positive determinant".
 _POSSESSIONS = frozenset(("full column rank", "full row rank", "orthonormal columns", "unit length", "law"))
 _TELLING = _DESCRIBING | _TAKING_A_VALUE | {"depends on", "dimensional"}
@@ -212,7 +200,8 @@ class Describer:
             if self._link == "with":
                 run = [said for said in run if said.trait in _POSSESSIONS or said.name or said.values]
             joints = ("and", "comma") if any(said.values for said in run) else ("and",)
-            if self._link or not (self._governed or self._is_after(start, *joints)):
+            is_governed = self._governed and not (run[0].trait == "random" and self._is_in_main_clause(start - 1))
+            if self._link or not (is_governed or self._is_after(start, *joints)):
                 self._attach(run, self._subjects)
                 self._link = self._link or "is"
         elif precedes:
@@ -238,6 +227,11 @@ class Describer:
         while self._means(position - 1, "a", "the"):
             position -= 1
         return self._means(position - 1, *meanings)
+
+    def _is_in_main_clause(self, symbol: int) -> bool:
+        """As in "in this model the slope $b$", where no comma ends the phrase of the preposition."""
+        article = next((place for place in range(symbol - 1, 0, -1) if self._means(place, "article", "of")), 0)
+        return self._means(article, "article") and not self._is_after(article, "of")
 
     def _is_inline_list(self, position: int) -> bool:
         maths = self._phrases[position].maths

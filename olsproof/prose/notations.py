@@ -66,6 +66,11 @@ def _is_whole_quotient(step: Tokens) -> bool:
     return _divides(step) and _ends_in_a_whole_number(step)
 
 
+def _runs_on(step: Tokens) -> bool:
+    right = _sides(step)[1]
+    return _is_numeric(step) and len(right) > 2 and right[0].kind == "number"
+
+
 def _mixes_bases(step: Tokens) -> bool:
     return _has(r"\log")(step) and _is_numeric(step)
 
@@ -140,6 +145,8 @@ NOTATIONS = {
     "numerals": _notation("paragraph", "the numbers may not be written in base ten", _is_numeric),
     "floating point": _notation("paragraph", "the text speaks of machine arithmetic", _is_numeric),
     "integer division": _notation("paragraph", "the text divides whole numbers without a remainder", _divides, True),
+    "abuse": _notation("sentence", "the text says that it abuses notation", bool),
+    "running total": _notation("sentence", "the text carries a running total across the signs", _runs_on),
     "nats": _notation("paragraph", "the text uses logarithms to more than one base", _mixes_bases),
     "other base": _notation("section", "the text takes logarithms to another base", _depends_on_base, True),
     "rounding": _notation("sentence", "the text rounds this quotient", _is_whole_quotient),
@@ -197,6 +204,14 @@ def _is_in_moment(letters: Collection[str], step: Tokens) -> bool:
     return _takes_moment(step) and any(letter in letters for letter in bare_letters(step))
 
 
+def _indexes_a_moment(letters: Collection[str], step: Tokens) -> bool:
+    return _takes_moment(step) and _has(*letters)(step)
+
+
+def _shares_a_plain_moment(letters: Collection[str], step: Tokens) -> bool:
+    return _takes_plain_moment(step) and _has_two(letters, step)
+
+
 def _inverts(letters: Collection[str], step: Tokens) -> bool:
     return any(letter + "^-1" in spelling(step) for letter in letters)
 
@@ -207,6 +222,8 @@ OBJECTS: dict[str, tuple[str, Callable[[Collection[str], Tokens], bool]]] = {
     "shift": ("the text says that this is an operator, which acts only on what follows it", _follows_a_series),
     "set": ("the text says that these symbols are sets", _combines),
     "other parameter": ("the text gives a law another parameter than the usual one", _is_in_moment),
+    "chosen": ("the text says that an index here depends on the data", _indexes_a_moment),
+    "loosely tied": ("the text says that these are independent only with a proviso", _shares_a_plain_moment),
     "singular": ("the text says that this matrix has no inverse", _inverts),
 }
 

@@ -91,6 +91,7 @@ Trait = Literal[
     "rate",  # of a gamma or an exponential law
     # Randomness. The subjects of `independent` and `uncorrelated` are so among themselves, or of the `values`.
     "random",
+    "chosen",  # an index that depends on the data
     "constant",
     "independent",
     "identically distributed",  # `name` is "independent" if they are that too

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from olsproof.checking import prove_claim
 from olsproof.interpret.names import letter_of
@@ -20,8 +21,10 @@ from olsproof.terms import (
     Definition,
     Derivative,
     Entry,
+    Expect,
     Fact,
     Mul,
+    Node,
     Pow,
     Property,
     Relation,
@@ -41,7 +44,7 @@ def held_by_accident(case: Case) -> Gap | None:
     if (caveat := case.step.caveat) and caveat.bars_proof:
         return Gap("ambiguous", caveat.reason)
     rules = (_square_by_guess, _zero_by_guess, _zero_on_trust, _zero_at_solution, _new_index, _narrower_than_said)
-    return first_gap(case, *rules)
+    return first_gap(case, *rules, _drops_a_parameter)
 
 
 def _square_by_guess(case: Case) -> Gap | None:
@@ -142,3 +145,25 @@ def _new_index(case: Case) -> Gap | None:
         if index := next((index for index in member.indices if index in new), None):
             return Gap("ambiguous", f"nothing binds {text(index)} in this sum")
     return None
+
+
+def _drops_a_parameter(case: Case) -> Gap | None:
+    """To the kernel a condition on a constant says nothing, but in `E[x | a] = E[x | b]` each one picks a law."""
+    main = case.trial.main
+    claimed = _moments(main.claim)
+    stated = [moment for fact in main.outcome.premises if isinstance(fact, Relation) for moment in _moments(fact)]
+    fixed = {
+        moment: frozenset(part for part in moment.given if not _is_random(part, main.given))
+        for moment in (*claimed, *stated)
+    }
+    if not any(fixed.values()):
+        return None
+    for first, second in product([moment for moment in claimed if moment not in stated], fixed):
+        signs = bool(fixed[first] and fixed[second]), replace(first, given=()) == replace(second, given=())
+        if fixed[first] != fixed[second] and (any(signs) if second in claimed else all(signs)):
+            return Gap("ambiguous", f"{text(first)} and {text(second)} may be taken under different laws")
+    return None
+
+
+def _moments(root: Node) -> list[Expect | Covariance]:
+    return [part for part in subterms(root) if isinstance(part, Expect | Covariance)]

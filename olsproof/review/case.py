@@ -74,6 +74,11 @@ class Case:
         """The step as a definition of its right side."""
         return self.defining(self.claim.right, self.claim.left)
 
+    def formula_named(self, name: Term) -> Term | None:
+        """The formula that a symbol was defined as."""
+        fact = meaning.fact if isinstance(name, Var) and (meaning := self.ledger.meaning_of(name)) else None
+        return fact.body if isinstance(fact, Definition) and fact.head == name else None
+
     def defining(self, head: Term, body: Term) -> Definition | None:
         if self.claim.operator not in ("=", "≈") or (self.claim.operator == "≈" and not is_constant(body)):
             return None

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from olsproof.checking import check_claim, glance, prove_claim
 from olsproof.printing import text
 from olsproof.review.case import Case
-from olsproof.review.gaps import Gap, ambiguous
+from olsproof.review.gaps import Gap, ambiguous, first_gap
 from olsproof.review.ledger import Entry
-from olsproof.review.mentions import is_root, label_of, mentions, quantities_in
+from olsproof.review.mentions import heads_in, is_constant, is_root, label_of, mentions, quantities_in
 from olsproof.review.places import cite
 from olsproof.review.support import facts_of, is_about_unknown_function
 from olsproof.review.trials import other_readings
-from olsproof.terms import ONE, ZERO, Definition, Fact, Relation, Var, free_variables, subterms
+from olsproof.terms import ONE, ZERO, Definition, Fact, Relation, Var, free_variables, subterms, symbol_of
 
 QUICK_DOUBTS = 2
 
@@ -37,6 +39,8 @@ def held_through_next_side(case: Case) -> Gap | None:
 
 def held_in_doubt(case: Case, thorough: bool) -> Gap | None:
     """The fact outside the step's support that would make it true. Before a refutation, the search is thorough."""
+    if gap := _slip_by_name(case):
+        return gap
     main = case.trial.main
     doubts = case.ledger.doubts(main.claim, lambda entry: entry in main.support or _is_no_excuse(entry, case))
     values = [entry for entry in reversed(doubts) if entry.kind == "value"]
@@ -44,7 +48,33 @@ def held_in_doubt(case: Case, thorough: bool) -> Gap | None:
     rescuer = next(
         (group for group in groups[: None if thorough else QUICK_DOUBTS] if _rescued_by(case, group, thorough)), None
     )
-    return _doubt(case, rescuer[-1]) if rescuer else _lost_definition(case) or _one_solution(case)
+    return _doubt(case, rescuer[-1]) if rescuer else first_gap(case, _lost_definition, _unrolled, _one_solution)
+
+
+def _slip_by_name(case: Case) -> Gap | None:
+    """The step is a refuted equation once more, with names for its parts."""
+    formula = case.formula_named(case.claim.left) if case.opens and not case.repeats_slip else None
+    if formula is None:
+        return None
+    names = tuple(Definition(head, part) for head in case.heads if (part := case.formula_named(head)))
+    for entry in case.ledger.relations_on(heads_in(formula), lambda entry: entry.standing == "refuted"):
+        if isinstance(fact := entry.fact, Relation) and fact.left == formula:
+            same = replace(case.claim, left=fact.right)
+            return _doubt(case, entry) if prove_claim(same, names).holds else None
+    return None
+
+
+def _unrolled(case: Case) -> Gap | None:
+    """A recursion in a letter that also counts something is known at one index only, and may be meant at all."""
+    for entry in case.trial.main.support:
+        if entry.kind != "premise" or not isinstance(fact := entry.fact, Relation) or fact.each:
+            continue
+        members = {head for head in heads_in(fact) if isinstance(head, Var) and not all(map(is_constant, head.indices))}
+        families = Counter(map(symbol_of, members))
+        if any(families[symbol_of(head)] > 1 and head not in members for head in case.heads):
+            place = cite(entry, case.step.span)
+            return Gap("needs-fact", f"this may use the recursion in {place} at another index", because=entry)
+    return None
 
 
 def _lost_definition(case: Case) -> Gap | None:
@@ -67,6 +97,8 @@ def _is_no_excuse(entry: Entry, case: Case) -> bool:
         return True  # a claim is no excuse for itself
     if entry.kind != "goal" and _is_not_put_in(fact, case):
         return True
+    if entry.kind == "definition" and entry in case.barred and entry.restates(case.claim):
+        return True  # it is what the rows set out to reach
     if barred and (entry in barred or (entry.kind == "result" and entry.roots)):
         return True  # it may only say that the derivative in question is zero
     is_quoted = isinstance(fact, Relation) and not {fact.left, fact.right}.isdisjoint(subterms(case.claim))

@@ -8,11 +8,7 @@ from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.mending import strays
 from olsproof.review.mentions import is_operation
-from olsproof.terms import (
-    Apply,
-    Var,
-    subterms,
-)
+from olsproof.terms import Apply, Var, subterms
 
 
 def is_innocent(case: Case, repair: Repair) -> bool:
@@ -21,6 +17,10 @@ def is_innocent(case: Case, repair: Repair) -> bool:
 
 def keeps_letters(repair: Repair) -> bool:
     return all([*filter(str.isalpha, edit.old)] == [*filter(str.isalpha, edit.new)] for edit in repair.fix.edits)
+
+
+def restores_the_left_side(case: Case, repair: Repair) -> bool:
+    return _copies_the_left_side(case, repair) or _undoes_the_step(case, repair)
 
 
 def _mends_guessed_shapes(case: Case, repair: Repair) -> bool:
@@ -80,8 +80,7 @@ def _copies_the_left_side(case: Case, repair: Repair) -> bool:
 
 
 _INNOCENT_EDITS = (
-    _copies_the_left_side,
-    _undoes_the_step,
+    restores_the_left_side,
     _mends_guessed_shapes,
     _changes_only_fonts,
     _drops_an_estimate,

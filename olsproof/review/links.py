@@ -51,6 +51,7 @@ class Links:
             return self._assume(case, role)
         if chain.slip:
             return self._after_slip(case)
+        case.barred += self._foregone_conclusion(case)
         if "denied" in case.cues and step.opens:
             self._withdraw(case)
         if case.trial.holds and (gap := held_by_accident(case) or against_the_text(case)):
@@ -74,6 +75,17 @@ class Links:
             self._ledger.trail.unread.update(
                 map(label_of, heads_in(line.passage.context.term(line.statement.sides[0])))
             )
+
+    def _foregone_conclusion(self, case: Case) -> tuple[Entry, ...]:
+        """Rows that work a symbol out must arrive at its definition by themselves."""
+        definition, above = case.definition, self.previous
+        if not (definition and above and case.opens and case.step.line.adjacent and above.left == definition.head):
+            return ()
+        meaning = self._ledger.meaning_of(definition.head)
+        if not (meaning and meaning.kind == "definition" and meaning.restates(case.claim)):
+            return ()
+        has_other_source = any(meaning not in entry.roots for entry in self._ledger.equations_on(definition.head))
+        return (meaning,) if has_other_source else ()
 
     def _conclude(self, step: Step, chain: Chain, last: Tokens, standing: Standing) -> None:
         reading = next(step.context.readings((chain.first, last)))

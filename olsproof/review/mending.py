@@ -82,7 +82,7 @@ def _out_of_place(case: Case, occurrence: Occurrence, side: Term, known: Sequenc
         return ""
     written = "".join(token.text for token in occurrence.tokens)
     for term in derivatives_in(side):
-        if isinstance(term, Derivative) and term.variable == symbol and not depends_on(case, term.body, symbol):
+        if isinstance(term, Derivative) and term.variable == symbol and not _depends_on(case, term.body, symbol):
             return f"what is differentiated does not depend on `{written}`"
     if (
         not case.opens
@@ -105,7 +105,7 @@ def _out_of_place(case: Case, occurrence: Occurrence, side: Term, known: Sequenc
     return ""
 
 
-def depends_on(case: Case, body: Term, variable: Var) -> bool:
+def _depends_on(case: Case, body: Term, variable: Var) -> bool:
     """An undefined symbol that is differentiated may depend on anything."""
     is_opaque = isinstance(body, Head) and not case.ledger.meaning_of(body)
     return is_opaque or any(head.name == variable.name for head in case.ledger.reach(body))

@@ -21,13 +21,7 @@ from olsproof.review.grounds import (
 from olsproof.review.innocence import is_innocent, keeps_letters
 from olsproof.review.mending import strays
 from olsproof.review.mentions import is_constant, is_operation, quantities_in
-from olsproof.terms import (
-    Apply,
-    Matrix,
-    Relation,
-    Var,
-    subterms,
-)
+from olsproof.terms import Apply, Matrix, Relation, Var, subterms
 
 SHORTER = 0.7  # of the size of the left side
 

@@ -15,7 +15,8 @@ from olsproof.review.evidence import Evidence, Slip, evidence_in
 from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
 from olsproof.review.grounds import needs_strong_edit
 from olsproof.review.indices import loose_index
-from olsproof.review.innocence import keeps_letters
+from olsproof.review.innocence import keeps_letters, restores_the_left_side
+from olsproof.review.instances import another_instance
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation
 from olsproof.review.restating import form_above
@@ -52,8 +53,10 @@ def _judged(case: Case) -> Slip | Gap:
     repair = _best_repair(case, evidence)
     if not is_meant_as_algebra(case, evidence, repair):
         return _likely_reason(case)
-    if gap := _excuse(case, evidence, repair):
+    if gap := _excuse(case, evidence, repair) or another_instance(case):
         return gap
+    if repair and restores_the_left_side(case, repair):
+        repair = repair._replace(fix=repair.fix._replace(certain=False))
     outcome = check_claim(case.trial.main.claim, case.trial.main.given)
     if outcome.status != "false":
         return undecided(outcome)

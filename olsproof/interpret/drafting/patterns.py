@@ -78,12 +78,12 @@ def _written(linear: _Linear) -> Term:
     return total(parts) if parts else as_term(0)
 
 
-def tidy(term: Term) -> Term:
+def _tidy(term: Term) -> Term:
     """The term with all its index arithmetic worked out."""
-    if isinstance(term, Pow) and tidy(term.exponent) == ONE:
-        return tidy(term.base)
+    if isinstance(term, Pow) and _tidy(term.exponent) == ONE:
+        return _tidy(term.base)
     linear = _linear(term)
-    return map_children(term, tidy) if linear is None else _written(linear)
+    return map_children(term, _tidy) if linear is None else _written(linear)
 
 
 def _template(first: Term, last: Term, index: Var, ends: list[_Linear]) -> Term | None:
@@ -110,7 +110,7 @@ def _template(first: Term, last: Term, index: Var, ends: list[_Linear]) -> Term 
 
 def find_run(before: Sequence[Term], after: Sequence[Term], index: Var) -> Run | None:
     """The pattern that joins the items before some dots to those after them. With none after, it has no end."""
-    heads, tails = [tidy(term) for term in before], [tidy(term) for term in after]
+    heads, tails = [_tidy(term) for term in before], [_tidy(term) for term in after]
     if not tails and len(heads) < 2:
         return None
     last = tails[0] if tails else heads[-1]
@@ -126,7 +126,7 @@ def find_run(before: Sequence[Term], after: Sequence[Term], index: Var) -> Run |
         if not tails and span != {ONE: 1}:
             return None
         if not any(value > 0 for key, value in span.items() if key != ONE or len(span) == 1):  # it counts down
-            body = tidy(
+            body = _tidy(
                 substitute(body, {index: _written(_combined(_combined(lower, upper, 1), {index: Fraction(1)}, -1))})
             )
             lower, upper = upper, lower
@@ -149,7 +149,7 @@ def _extended(run: Run, anchor: int, index: Var) -> Run | None:
     assert run.upper is not None
 
     def item(at: Term, offset: int) -> Term:
-        return tidy(substitute(run.body, {index: at + offset}))
+        return _tidy(substitute(run.body, {index: at + offset}))
 
     start = len(heads)
     while start and heads[start - 1] == item(run.lower, start - 1 - anchor):
@@ -159,8 +159,8 @@ def _extended(run: Run, anchor: int, index: Var) -> Run | None:
     end = 0
     while end < len(tails) and tails[end] == item(run.upper, end):
         end += 1
-    upper = tidy(run.upper + (end - 1)) if tails else INFINITY
-    return Run(heads[:start], tidy(run.lower + (start - anchor)), upper, run.body, tails[end:])
+    upper = _tidy(run.upper + (end - 1)) if tails else INFINITY
+    return Run(heads[:start], _tidy(run.lower + (start - anchor)), upper, run.body, tails[end:])
 
 
 def _around_dots(nodes: Sequence[Syntax], is_dots: Sequence[bool]) -> tuple[list[Syntax], list[Syntax], Unreadable]:
@@ -220,4 +220,4 @@ def counted_from_one(drafter: Drafter, run: Run, index: Var) -> tuple[Term, Term
     """The length of a run, and its body for an index that starts at 1."""
     if run.upper is None:
         return drafter.unknown_size(), run.body
-    return tidy(run.upper - run.lower + 1), tidy(substitute(run.body, {index: index + run.lower - 1}))
+    return _tidy(run.upper - run.lower + 1), _tidy(substitute(run.body, {index: index + run.lower - 1}))

@@ -193,10 +193,10 @@ def free_symbols(drafter: Drafter, tokens: Tokens) -> list[Term]:
 
 
 def letter_variable(drafter: Drafter, letter: str) -> Var:
-    return drafter.bound.get(letter) or Var(letter, sort=sort_of(drafter.usage, letter))
+    return drafter.bound.get(letter) or Var(letter, sort=_sort_of(drafter.usage, letter))
 
 
-def sort_of(usage: Usage, name: str) -> Sort:
+def _sort_of(usage: Usage, name: str) -> Sort:
     if name in usage.continuous or usage.has_role(name, *_ARRAYS):
         return "real"
     if name in usage.sizes or name == "n":

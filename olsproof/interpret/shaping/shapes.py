@@ -51,9 +51,7 @@ class Shapes:
         self.slots = Timeline[Slot]()
         self.is_random: Callable[[Var | Apply], bool] = lambda _: False
         self._definitions = Timeline[Link]()
-        self._array_letters = set(
-            map(letter_of, _OPAQUE_ARRAYS)
-        )  # of the symbols that are somewhere more than a scalar
+        self._array_letters = set(map(letter_of, _OPAQUE_ARRAYS))  # of the symbols that are somewhere no scalar
         self._turns: list[int] = []  # the moments at which some symbol takes a new shape
         self._shaped: tuple[int, dict[Term, Shaped]] = (0, {})  # since the last of those that was read
         self._misfits = Counter[Hashable]()

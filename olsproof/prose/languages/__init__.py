@@ -22,8 +22,8 @@ A meaning is a `Cue`, a `Trait` (with its name after a colon), `turn:` and a `Tu
 - `retraction`: ends the last property that was stated; `arbitrary`: ends those of the symbol after it;
 - `notation:` and a key of `NOTATIONS`: some notation has another meaning, to the end of the document if the sentence
   also has a `throughout`;
-- `other average`, `estimate`, `other norm`, `usual norm`, `norm`, `other parameter`: what a bar, a norm or the last
-  parameter of a law is called;
+- `other average`, `population`, `estimate`, `other norm`, `usual norm`, `norm`, `other parameter`: what a bar, a norm
+  or the last parameter of a law is called;
 - `dependent draws`: the sample in this sentence is not independent;
 - `held`: a symbol is treated as a constant, though a formula may define it;
 - `scale`: a word after a formula that multiplies its last number; `rough`: one before it that rounds it;
