@@ -88,10 +88,21 @@ def _overlap(claim: Relation, exact: Sides, blurred: Sides) -> bool | None:
     gap = subtract(*blurred)
     if is_zero(gap) is False:
         return False
-    for side, ball, other in zip((claim.left, claim.right), blurred, reversed(exact), strict=True):
+    sides = (claim.left, claim.right)
+    if any(_is_rounded_up_too_far(side, other) for side, other in zip(sides, reversed(blurred), strict=True)):
+        return None
+    for side, ball, other in zip(sides, blurred, reversed(exact), strict=True):
         if isinstance(side, Num) and type(ball) is arb and is_zero(subtract(ball, other)) is None:
             return True
     return is_small(gap, max(map(magnitude, exact)), WIDEST_ROUNDING) or None
+
+
+def _is_rounded_up_too_far(side: Term, other: Value) -> bool:
+    """Cutting digits off can lose a whole unit in the last place, but rounding gains at most half of one."""
+    if not isinstance(side, Num) or not side.slack or not side.value:
+        return False
+    shift = side.slack / 4 if side.value > 0 else -side.slack / 4
+    return is_zero(subtract(arb(rational(side.value + shift), rational(3 * side.slack / 4)), other)) is False
 
 
 def _fails_in_every_part(scope: Scope, claim: Relation, bound: Bound) -> bool:

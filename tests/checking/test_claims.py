@@ -39,3 +39,19 @@ def test_growing_coefficients_use_up_the_budget():
     with pytest.raises(LimitError):
         for _ in range(28):
             number *= number
+
+
+@pytest.mark.parametrize(
+    ("step", "holds"),
+    [
+        (r"\frac{5}{9} = 0.56", True),
+        (r"\frac{5}{9} = 0.55", True),
+        (r"-\frac{5}{9} = -0.55", True),
+        (r"\frac{1}{8} = 0.13", True),
+        (r"\frac{1}{700} = 0.1", False),
+        (r"\frac{4}{9} = 0.45", False),
+        (r"-\frac{4}{9} = -0.45", False),
+    ],
+)
+def test_a_decimal_may_be_rounded_or_cut_but_not_raised(step, holds):
+    assert verify_text(f"$$ {step} $$").steps[0].holds == holds
