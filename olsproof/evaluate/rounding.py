@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+from fractions import Fraction
 
 from flint import arb, fmpq
 
@@ -18,6 +19,8 @@ from .scope import Bound, Decimals, Scope
 WIDEST_ROUNDING = 0.1  # overlapping balls that are wider than this, beside the sides, show nothing
 ROUGHLY, FAR_OFF = 0.01, 0.03  # relative errors that ≈ surely covers, and surely does not
 MAX_BOXES = 64
+SHORT = 100  # a decimal with fewer units of its last place is nearly always meant exactly
+NEARLY_ALL = Fraction(999, 1000)
 
 Sides = tuple[Value, Value]
 
@@ -29,13 +32,15 @@ def holds_when_rounded(scope: Scope, claim: Relation, bound: Bound, exact: Sides
     blurred = _blurred(scope, claim, bound, _known_to_be_exact(scope))
     if claim.operator not in ("=", "≈"):
         return False if blurred and compare(claim.operator, *blurred, None) is False else None
-    holds = _overlap(claim, exact, blurred) if blurred else None
+    holds = _overlap(scope, claim, exact, blurred) if blurred else None
     gap, scale = subtract(*exact), max(map(magnitude, exact))
     if holds is None and not is_small(gap, scale, WIDEST_ROUNDING) and _fails_in_every_part(scope, claim, bound):
         return False
     if holds is False and claim.operator == "≈" and is_small(gap, scale, FAR_OFF):
         has_digits = any(isinstance(side, Num) and side.slack for side in (claim.left, claim.right))
         return (is_small(gap, scale, ROUGHLY) and not has_digits) or None
+    if holds is False and claim.operator == "≈" and _is_cut_to_a_whole(claim.right, exact[0]):
+        return None
     return holds
 
 
@@ -84,25 +89,38 @@ def _whole_slack(number: Num) -> Value:
     return arb(0, fmpq(10 ** (len(digits) - len(digits.rstrip("0") or "0")), 2))
 
 
-def _overlap(claim: Relation, exact: Sides, blurred: Sides) -> bool | None:
+def _overlap(scope: Scope, claim: Relation, exact: Sides, blurred: Sides) -> bool | None:
     gap = subtract(*blurred)
     if is_zero(gap) is False:
         return False
     sides = (claim.left, claim.right)
-    if any(_is_rounded_up_too_far(side, other) for side, other in zip(sides, reversed(blurred), strict=True)):
-        return None
+    for side, formula, value, ball in zip(sides, reversed(sides), reversed(exact), reversed(blurred), strict=True):
+        is_short = all(abs(number.value) < SHORT * number.slack for number in _decimals_behind(scope, formula))
+        if isinstance(side, Num) and _is_no_rounding_of(side, value if is_short else ball):
+            return None
     for side, ball, other in zip(sides, blurred, reversed(exact), strict=True):
         if isinstance(side, Num) and type(ball) is arb and is_zero(subtract(ball, other)) is None:
             return True
     return is_small(gap, max(map(magnitude, exact)), WIDEST_ROUNDING) or None
 
 
-def _is_rounded_up_too_far(side: Term, other: Value) -> bool:
-    """Cutting digits off can lose a whole unit in the last place, but rounding gains at most half of one."""
-    if not isinstance(side, Num) or not side.slack or not side.value:
+def _is_no_rounding_of(result: Num, value: Value) -> bool:
+    """Cutting digits off loses less than a unit in the last place, and rounding gains at most half of one."""
+    if not result.slack or not result.value:
         return False
-    shift = side.slack / 4 if side.value > 0 else -side.slack / 4
-    return is_zero(subtract(arb(rational(side.value + shift), rational(3 * side.slack / 4)), other)) is False
+    unit = result.slack if result.value > 0 else -result.slack
+    covered = arb(rational(result.value - unit / 2)).union(arb(rational(result.value + unit * NEARLY_ALL)))
+    return is_zero(subtract(covered, value)) is False
+
+
+def _is_cut_to_a_whole(result: Term, value: Value) -> bool:
+    """As degrees of freedom are: 9.7 ≈ 9."""
+    if not isinstance(result, Num) or result.slack or result.value.denominator != 1 or result.value < 1:
+        return False
+    return (
+        is_zero(subtract(arb(rational(result.value), 1), value)) is None
+        and compare(">", value, rational(result.value), None) is True
+    )
 
 
 def _fails_in_every_part(scope: Scope, claim: Relation, bound: Bound) -> bool:

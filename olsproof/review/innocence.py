@@ -8,7 +8,7 @@ from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.mending import strays
 from olsproof.review.mentions import is_operation
-from olsproof.terms import Apply, Var, subterms
+from olsproof.terms import MINUS_ONE, ZERO, Add, Apply, Mul, Num, Pow, Term, Var, is_scalar, subterms
 
 
 def is_innocent(case: Case, repair: Repair) -> bool:
@@ -19,7 +19,30 @@ def keeps_letters(repair: Repair) -> bool:
     return all([*filter(str.isalpha, edit.old)] == [*filter(str.isalpha, edit.new)] for edit in repair.fix.edits)
 
 
-def restores_the_left_side(case: Case, repair: Repair) -> bool:
+def is_contrived(case: Case, repair: Repair) -> bool:
+    """Whether an edit mends the step in a way that no author would write."""
+    mended = next(case.step.context.readings((repair.left, repair.right)))
+    cancels_more = sum(map(_cancellations, mended.sides)) > sum(map(_cancellations, case.reading.sides))
+    return cancels_more or _restores_the_left_side(case, repair)
+
+
+def _cancellations(side: Term) -> int:
+    """How many of its sums are like `n + 1 − 1`, and of its products like `(2/n) n`."""
+    count = 0
+    for term in subterms(side):
+        if isinstance(term, Add):
+            count += any(isinstance(part, Num) and part != ZERO and -part in term.terms for part in term.terms)
+        elif isinstance(term, Mul):
+            factors = _factors(term)
+            count += any(is_scalar(factor) and Pow(factor, MINUS_ONE) in factors for factor in factors)
+    return count
+
+
+def _factors(term: Term) -> list[Term]:
+    return [inner for factor in term.factors for inner in _factors(factor)] if isinstance(term, Mul) else [term]
+
+
+def _restores_the_left_side(case: Case, repair: Repair) -> bool:
     return _copies_the_left_side(case, repair) or _undoes_the_step(case, repair)
 
 
@@ -80,7 +103,7 @@ def _copies_the_left_side(case: Case, repair: Repair) -> bool:
 
 
 _INNOCENT_EDITS = (
-    restores_the_left_side,
+    _restores_the_left_side,
     _mends_guessed_shapes,
     _changes_only_fonts,
     _drops_an_estimate,

@@ -15,7 +15,7 @@ from olsproof.review.evidence import Evidence, Slip, evidence_in
 from olsproof.review.gaps import NOT_DERIVED, Gap, not_shown_false, undecided
 from olsproof.review.grounds import needs_strong_edit
 from olsproof.review.indices import loose_index
-from olsproof.review.innocence import keeps_letters, restores_the_left_side
+from olsproof.review.innocence import is_contrived, keeps_letters
 from olsproof.review.instances import another_instance
 from olsproof.review.mending import repairs_of, strays
 from olsproof.review.mentions import is_operation
@@ -55,7 +55,7 @@ def _judged(case: Case) -> Slip | Gap:
         return _likely_reason(case)
     if gap := _excuse(case, evidence, repair) or another_instance(case):
         return gap
-    if repair and restores_the_left_side(case, repair):
+    if repair and is_contrived(case, repair):
         repair = repair._replace(fix=repair.fix._replace(certain=False))
     outcome = check_claim(case.trial.main.claim, case.trial.main.given)
     if outcome.status != "false":

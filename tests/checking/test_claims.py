@@ -51,7 +51,16 @@ def test_growing_coefficients_use_up_the_budget():
         (r"\frac{1}{700} = 0.1", False),
         (r"\frac{4}{9} = 0.45", False),
         (r"-\frac{4}{9} = -0.45", False),
+        (r"0.6 + 0.3 - 0.1 = 0.7", False),
+        (r"1 - 0.35 = 0.64", False),
+        (r"0.2 \cdot 0.2 = 0.05", False),
+        (r"0.333 \cdot 300 = 100.0", True),
     ],
 )
-def test_a_decimal_may_be_rounded_or_cut_but_not_raised(step, holds):
+def test_a_decimal_result_is_rounded_or_cut_from_its_value(step, holds):
     assert verify_text(f"$$ {step} $$").steps[0].holds == holds
+
+
+@pytest.mark.parametrize(("whole", "verdict"), [(11, "unchecked"), (12, "tested"), (14, "refuted")])
+def test_an_approximation_may_be_cut_to_a_whole_number(whole, verdict):
+    assert verify_text(rf"$$ \frac{{47}}{{4}} \approx {whole} $$").steps[0].verdict == verdict

@@ -174,10 +174,10 @@ def test_approximation_between_numbers(right, expected):
 
 
 def test_a_decimal_that_is_exactly_right_carries_no_rounding():
-    claim, stated = eq(5 * a, decimal("7.15")), m.Definition(a, decimal("1.4"))
+    claim, stated = eq(5 * a, decimal("6.27")), m.Definition(a, decimal("1.25"))
     assert status(claim, stated) == "held"
-    assert status(claim, stated, eq(a, as_term(7) / 5)) == "failed"
-    assert status(claim, m.Definition(a, as_term(7) / 5), stated) == "failed"
+    assert status(claim, stated, eq(a, as_term(5) / 4)) == "failed"
+    assert status(claim, m.Definition(a, as_term(5) / 4), stated) == "failed"
 
 
 def test_approximation_between_formulas_is_left_open():
