@@ -134,9 +134,10 @@ class Context:
         facts: list[Fact] = [*finished]
         facts += meanings.conventions.facts([term for group in fit.groups for term in group])
         notes = [choice.note for choice in taken] + ["a gradient or a tuple is a row"] * fit.as_rows
+        is_other_layout = fit.as_rows and "column gradients" in meanings.usage.conventions
         return Reading(
             sides,
-            fit.supported and all(choice.supported for choice in taken),
+            fit.supported and not is_other_layout and all(choice.supported for choice in taken),
             refutable and fit.is_usual and not all(self._loose_sizes(sides)),
             tuple(facts),
             "; ".join(notes),

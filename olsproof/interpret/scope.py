@@ -10,7 +10,9 @@ from olsproof.read.tokens import Token, Tokens
 from .context import Context
 from .meanings import Declaration, Meanings, Observation, Role
 
-Convention = Literal["bar is not a mean", "log base 2", "log base 10", "upper indices", "primes transpose"]
+Convention = Literal[
+    "bar is not a mean", "log base 2", "log base 10", "upper indices", "primes transpose", "column gradients"
+]
 
 
 class Scope:

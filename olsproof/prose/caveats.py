@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from olsproof.prose.descriptions import Description
+from olsproof.prose.guesses import guessed_objects
 from olsproof.prose.mentions import letters_named, spelling
 from olsproof.prose.notations import (
     BARS,
@@ -104,6 +105,7 @@ class Watch:
                 self._objects |= dict.fromkeys(letters, said.trait)
             elif said.trait == "independent" and not said.negated and is_qualified(said, sentence):
                 self._objects |= dict.fromkeys(letters, "loosely tied")
+        self._objects = dict(guessed_objects(sentence)) | self._objects
         for statement in sentence.statements:
             for part in (statement, *statement.qualifiers):
                 self._learn_members(part)

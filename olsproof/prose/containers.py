@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from olsproof.prose.departures import departures
 from olsproof.prose.sentences import Sentence, any_means
 from olsproof.prose.stances import Stance, frame_of
 from olsproof.read.document import Block, Maths
@@ -17,7 +18,8 @@ def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[
     """For each formula in a container, the last block of the innermost one."""
     until: dict[int, int] = {}
     stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences), *_alternatives(sentences))
-    for inside, after in (*((sentences[first:end], end) for first, end in stretches), *_contrasts(sentences)):
+    containers = ((sentences[first:end], end) for first, end in stretches)
+    for inside, after in (*containers, *_contrasts(sentences), *departures(sentences)):
         start = sentences[after].place
         last = start - isinstance(blocks[start], Maths)
         for place in _local_formulas(inside):

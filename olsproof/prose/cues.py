@@ -60,6 +60,8 @@ class Voice:
             said = said - {"was wrong"}
         self._look_back(sentence, said)
         self._announced = set() if sentence.states or not in_force else set(in_force[-1] & _ANNOUNCING) - self._passage
+        if "reported" in said and not sentence.formulas and sentence.phrases[-1].text in ":：":
+            self._announced.add("mistake")  # another's words are quoted next
         if "quiz" in said and "quiz" not in self._passage:
             self._open("quiz", sentence)
         self._earlier.append(sentence)
@@ -239,7 +241,7 @@ def _speaks_of_all_reals(phrases: Sequence[Phrase]) -> bool:
     is_bounded = any(token.text in _BOUNDS for phrase in phrases if phrase.maths for token in phrase.maths.tokens)
     return not is_bounded and any(
         (phrase.means("arbitrary") or (phrase.means("aside") and phrase.means("assumption")))
-        and any_means(phrases[position + 1 : position + 3], "scalar", "real")
+        and (any_means(phrases[position + 1 : position + 3], "scalar", "real") or any_means(phrases, "including"))
         for position, phrase in enumerate(phrases)
     )
 

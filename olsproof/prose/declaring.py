@@ -34,6 +34,7 @@ _CONVENTIONS: dict[tuple[Trait, str], Convention] = {
     ("bar", "other"): "bar is not a mean",
     ("prime", "transpose"): "primes transpose",
     ("superscript", ""): "upper indices",
+    ("layout", ""): "column gradients",
 }
 _DISCRETE = frozenset("ijklmnKMN")
 _PARAMETERS = (r"\mu", r"\sigma", r"\Sigma")

@@ -19,7 +19,7 @@ from olsproof.prose.sentences import Phrase, Sentence
 from olsproof.read.formula import tokenize
 from olsproof.read.tokens import Tokens
 
-CONVENTIONS = frozenset(("log base", "bar", "prime", "superscript"))
+CONVENTIONS = frozenset(("log base", "bar", "prime", "superscript", "layout"))
 _TAKING_A_VALUE = frozenset((
     "mean", "variance", "standard deviation", "parameter", "sized", "rows", "range", "rank",
     "independent of", "uncorrelated with",
@@ -201,7 +201,8 @@ class Describer:
                 run = [said for said in run if said.trait in _POSSESSIONS or said.name or said.values]
             joints = ("and", "comma") if any(said.values for said in run) else ("and",)
             is_governed = self._governed and not (run[0].trait == "random" and self._is_in_main_clause(start - 1))
-            if self._link or not (is_governed or self._is_after(start, *joints)):
+            is_shared = self._means(start - 1, "each") and any(said.values for said in run)
+            if self._link or is_shared or not (is_governed or self._is_after(start, *joints)):
                 self._attach(run, self._subjects)
                 self._link = self._link or "is"
         elif precedes:
@@ -219,7 +220,8 @@ class Describer:
         if any(said.values for said in run):
             most, plain = _MOST_UNKNOWN_WORDS, {"noun", "points", "mean", "variance", "parameter"}
         else:
-            most, plain = int(not self._link and run[-1].trait not in _NOUNS), {"points"}
+            is_free = not self._link or (run[-1].trait == "random" and not self._subjects)
+            most, plain = int(is_free and run[-1].trait not in _NOUNS), {"points"}
         nouns = takewhile(lambda phrase: phrase.meanings <= plain, self._phrases[end : end + most])
         return end + len(list(nouns))
 

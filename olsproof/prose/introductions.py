@@ -40,6 +40,10 @@ def _unit(before: Sequence[Phrase], after: Sequence[Phrase], sentence: Sentence)
     if any_means(before[-1:], *_NOUNS):
         described = list(takewhile(lambda phrase: phrase.meanings and not phrase.means("same"), reversed(before)))
         return "sentence" if any_means(described, "arbitrary") and not any_means(before, "of") else ""
+    if any_means(before[-1:], "replacing") and any_means(after[1:2], "a", "article"):
+        return "sentence"
+    if any_means(before[-2:-1], "merely") and any_means(before[-1:], "supposing"):
+        return "sentence"  # "it only requires $Q$ to be invertible"
     if sentence.says("instead") and any_means(before[-1:], "frame"):
         return "sentence"
     if sentence.says("now", "instead") and not sentence.says("further") and any_means(before[-2:], "supposing"):

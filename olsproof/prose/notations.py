@@ -222,6 +222,8 @@ OBJECTS: dict[str, tuple[str, Callable[[Collection[str], Tokens], bool]]] = {
     "shift": ("the text says that this is an operator, which acts only on what follows it", _follows_a_series),
     "set": ("the text says that these symbols are sets", _combines),
     "other parameter": ("the text gives a law another parameter than the usual one", _is_in_moment),
+    "perhaps random": ("the text suggests that a symbol here is random", _is_in_moment),
+    "perhaps matrix": ("the text suggests that these symbols are matrices, which need not commute", _has_two),
     "chosen": ("the text says that an index here depends on the data", _indexes_a_moment),
     "loosely tied": ("the text says that these are independent only with a proviso", _shares_a_plain_moment),
     "singular": ("the text says that this matrix has no inverse", _inverts),

@@ -29,6 +29,7 @@ Cue = Literal[
     "redefinition",
     "approximation",
     "up to a constant",
+    "variant",  # another version of something, with another factor
     "reason",  # the words justify it: since, because, using
     "no solution",
     "all reals",  # claimed for numbers of either sign
@@ -88,6 +89,7 @@ Trait = Literal[
     "equal",
     "signs",  # the values are 1 and −1
     "commuting",
+    "stationary",
     "rate",  # of a gamma or an exponential law
     # Randomness. The subjects of `independent` and `uncorrelated` are so among themselves, or of the `values`.
     "random",
@@ -109,6 +111,7 @@ Trait = Literal[
     "bar",  # `name` is "other" if a bar is no mean; no subjects
     "prime",  # `name` is "transpose"; no subjects
     "superscript",  # superscripts are indices; no subjects
+    "layout",  # a gradient has the shape of its variable; no subjects
     "range",  # the subject is an index, and `values` are its first and last value
     # Worked examples.
     "points",  # the subjects are the coordinates, point by point; `values` has their names, such as `x_i`

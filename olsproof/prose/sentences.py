@@ -37,9 +37,12 @@ def _named(meanings: Meanings, prefix: str) -> tuple[str, ...]:
 class Phrase:
     """Some words or one formula, from the block numbered `place`. A name is an inline formula that states nothing."""
 
-    __slots__ = ("is_name", "is_statement", "maths", "meanings", "place", "text")
+    __slots__ = ("is_name", "is_statement", "maths", "meanings", "place", "text", "words")
 
-    def __init__(self, meanings: Meanings, text: str, place: int, maths: Maths | None = None) -> None:
+    def __init__(
+        self, meanings: Meanings, text: str, place: int, maths: Maths | None = None, words: Sequence[str] = ()
+    ) -> None:
+        self.words = words or (text,)  # `text` is the last of them
         self.meanings, self.text, self.place, self.maths = meanings, text, place, maths
         self.is_statement = maths is not None and any(statement.signs for statement in maths.statements)
         self.is_name = maths is not None and not (maths.display or self.is_statement)
@@ -209,7 +212,7 @@ class _Splitter:
                 if "own" in meanings:
                     phrases += self._formulas_at(places[position - length : position])[-1:]
                     phrases.append(Phrase(_COPULA, "is", place))
-                phrases.append(Phrase(meanings, word, place))
+                phrases.append(Phrase(meanings, word, place, words=words[position - length : position]))
                 if "around" in meanings:
                     phrases += self._formulas_at(places[position - length : position])
             elif isinstance(block := self._blocks[place], Maths):

@@ -47,7 +47,7 @@ def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[
         if not (phrase.maths and phrase.is_statement):
             continue
         before, after, cues = phrases[:position], phrases[position + 1 :], in_force[position]
-        if is_table_of_errors or (sentence.says("reported") and any_means(before, "reported")):
+        if is_table_of_errors or (sentence.says("reported", "would") and _is_reported(before)):
             yield phrase.place, "mistake"
         elif _is_denied(sentence, position, cues):
             yield phrase.place, "denied"
@@ -58,6 +58,11 @@ def stances(sentence: Sentence, in_force: Sequence[frozenset[str]]) -> Iterator[
             elif _is_value(phrase) and cues.isdisjoint(_GIVING):
                 stance = "mention"
             yield phrase.place, stance
+
+
+def _is_reported(before: Sequence[Phrase]) -> bool:
+    """As in "a student wrote" and "skipping this step would give"."""
+    return any_means(before, "reported") or (any_means(before, "overlooking") and any_means(before, "would"))
 
 
 def _by_form(
@@ -95,8 +100,10 @@ def is_hearsay(before: Sequence[Phrase]) -> bool:
 
 
 def is_of_one_case(sentence: Sentence) -> bool:
-    """As in "For a fair die, ..." and "A fair die has ..."."""
-    return bool(frame_of(sentence)) or sentence.phrases[0].means("a")
+    """As in "For a fair die, ...", "A fair die has ..." and "Shuffling makes ..."."""
+    phrases = sentence.phrases
+    is_caused = not phrases[0].meanings and any_means(phrases[1:3], "causing")
+    return bool(frame_of(sentence)) or phrases[0].means("a") or is_caused
 
 
 def _describes(phrase: Phrase) -> bool:
@@ -134,11 +141,18 @@ def _is_denied(sentence: Sentence, position: int, cues: frozenset[str]) -> bool:
         ):
             return True  # "given $Z$, $X \sim …$"
     if phrase.maths and phrase.maths.display:
-        return (any_means(before[-1:], "that", "supposing") or any_means(before[-2:], "not")) and _is_negated(before)
+        is_object = any_means(before[-1:], "that", "supposing", "doubt") or any_means(before[-2:], "not")
+        return (is_object and _is_negated(before)) or _is_tested(before)
     if _is_partial(phrase, before, after):
         return True
     is_asked = sentence.says("question") and cues.isdisjoint(_GIVING)
     return is_asked or _is_negated(before) or _is_taken_back(after, cues)
+
+
+def _is_tested(before: Sequence[Phrase]) -> bool:
+    """As in "the null hypothesis is", unlike "under the null hypothesis"."""
+    words = [phrase for phrase in before if not phrase.means("is", "are", "that", "stop") or phrase.means("hypothesis")]
+    return any_means(words[-1:], "hypothesis") and not any_means(words[-3:], "regime", "under test")
 
 
 def _is_partial(phrase: Phrase, before: Sequence[Phrase], after: Sequence[Phrase]) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from olsproof.evaluate import Probe, trial
@@ -51,6 +51,7 @@ from olsproof.terms import (
 MAX_CONDITIONS = 8
 RECENT_DECLARATIONS = 60
 NEAR_DECLARATIONS = 8
+_MOST_MEMBERS = 6
 _INEQUALITIES = ("<", "≤", ">", "≥")
 
 # The letters that suggest a condition by themselves.
@@ -67,13 +68,14 @@ _GROUP_PARAMETERS = (r"\sigma", r"\mu", r"\tau", r"\lambda", r"\pi", r"\rho", "n
 class Stock(NamedTuple):
     wording: str  # completes "holds if ..."
     facts: tuple[Fact, ...]
+    may_vanish: tuple[Term, ...] = ()  # what the condition lets be zero, and does not make zero
 
 
 def stock_conditions(claim: Relation, given: Sequence[Fact], declarations: Sequence[Declaration] = ()) -> list[Stock]:
     """The conditions worth trying on a claim, the likeliest first. `declarations` are those made so far."""
     step = _Step(claim, given, declarations[-RECENT_DECLARATIONS:])
-    offers = (_randomness(step), _data(step), _cross_terms(step), _equal_values(step), _matrices(step), _signs(step))
-    stocks = dict.fromkeys(stock for offer in offers for stock in offer if not set(stock.facts) <= set(given))
+    offers = (_stationarity, _randomness, _data, _cross_terms, _equal_values, _matrices, _signs)
+    stocks = dict.fromkeys(stock for offer in offers for stock in offer(step) if not set(stock.facts) <= set(given))
     return [stock for stock in list(stocks)[:MAX_CONDITIONS] if _may_explain(stock, claim, given)]
 
 
@@ -86,7 +88,7 @@ def _may_explain(stock: Stock, claim: Relation, given: Sequence[Fact]) -> bool:
     parts = [
         part for part in subterms(claim.right) if _can_vanish(part) and free_variables(part) <= free_variables(claim)
     ]
-    vanishing = [part for part in parts if _is_zero(sample.value(part))]
+    vanishing = [part for part in parts if part not in stock.may_vanish and _is_zero(sample.value(part))]
     return not vanishing or all(map(_is_zero, map(Probe(claim, given, patient=False).value, vanishing)))
 
 
@@ -166,6 +168,20 @@ def _randomness(step: _Step) -> Iterator[Stock]:
         )
 
 
+def _stationarity(step: _Step) -> Iterator[Stock]:
+    """The mean and the variance of a series at one time may give way to those at another."""
+    members = [term for term in step.terms if isinstance(term, Var) and term.random and term.indices]
+    facts = [
+        Relation("=", lost, kept)
+        for one, other in permutations(members[:_MOST_MEMBERS] if step.hints("stationary") else (), 2)
+        if symbol_of(one) == symbol_of(other)
+        for lost, kept in ((Expect(one), Expect(other)), (Covariance(one, one), Covariance(other, other)))
+        if kept in step.on_right and lost not in step.on_right
+    ]
+    if facts:
+        yield Stock("the series is stationary", tuple(facts))
+
+
 def _independent_entries(vector: Var) -> list[Fact]:
     """Only a family can be a sample, so the vector is made of one. The prime keeps it apart from the text's own."""
     row, column = Var("i", sort="integer"), Var("j", sort="integer")
@@ -191,7 +207,8 @@ def _data(step: _Step) -> Iterator[Stock]:
                 yield Stock("the data are centred", (Relation("=", alone, ZERO),))
     for variable in step.undefined:
         if not variable.shape and step.suggests("binary", variable):
-            yield Stock(f"{text(variable)} is 0 or 1", (Relation("=", variable**2, variable, _each(variable)),))
+            fact = Relation("=", variable**2, variable, _each(variable))
+            yield Stock(f"{text(variable)} is 0 or 1", (fact,), (variable,) * step.hints("binary"))
         if not variable.shape and step.hints("signs") and variable**2 not in step.on_right:
             yield Stock(f"{text(variable)} is 1 or −1", (Relation("=", variable**2, ONE, _each(variable)),))
 

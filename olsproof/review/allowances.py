@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from olsproof.checking import glance
 from olsproof.review.case import Case
+from olsproof.review.evidence import is_proportional
 from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap
 from olsproof.review.mentions import derivatives_in, is_constant
 from olsproof.review.places import cite
@@ -22,7 +23,7 @@ def allowance(case: Case) -> Gap | None:
         return None
     is_arithmetic = case.is_closed and case.claim.operator in ("=", "≈")
     rules = (_other_scale, _number_in_brackets) if is_arithmetic else (_another_range, _letters_used_afresh)
-    return first_gap(case, *rules, _scale_for_rate)
+    return first_gap(case, *rules, _scale_for_rate, _another_version)
 
 
 def _holds(case: Case, left: Term, right: Term) -> bool:
@@ -46,6 +47,13 @@ def _number_in_brackets(case: Case) -> Gap | None:
         return None
     holds = _holds(case, case.claim.left, right.factors[0])
     return Gap("ambiguous", "holds if the number in brackets is no factor") if holds else None
+
+
+def _another_version(case: Case) -> Gap | None:
+    """The words announce another version of an estimator or a loss, and only a factor differs."""
+    if "variant" in case.cues and case.opens and not case.step.line.adjacent and is_proportional(case):
+        return Gap("ambiguous", "the sides differ by a factor, and the text speaks of another version")
+    return None
 
 
 def _another_range(case: Case) -> Gap | None:

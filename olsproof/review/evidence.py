@@ -106,10 +106,10 @@ def _rewritten(case: Case) -> bool:
     left, right = case.unknowns
     if left != right or len(left) < 3 or _has_opaque_function(case) or not _has_no_new_size(case):
         return False
-    return not _is_proportional(case)
+    return not is_proportional(case)
 
 
-def _is_proportional(case: Case) -> bool:
+def is_proportional(case: Case) -> bool:
     main = case.trial.main
     varying = tuple(head for head in unknowns(main.claim, main.given) if isinstance(head, Var) and is_quantity(head))
     return glance(replace(main.claim, operator="∝", varying=varying), main.given) is True
@@ -123,7 +123,7 @@ def _rescaled(case: Case) -> bool:
         return False
     if (case.opens and left != right) or _has_opaque_function(case) or not case.reading.refutable:
         return False
-    return _without_numbers(claim.left) != _without_numbers(claim.right) and _is_proportional(case)
+    return _without_numbers(claim.left) != _without_numbers(claim.right) and is_proportional(case)
 
 
 def _without_numbers(term: Term) -> list[Term]:
