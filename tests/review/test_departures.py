@@ -29,6 +29,14 @@ NOT_PROVED = {
         "1",
     ),
     "assumption by tag": ("Assume $$ E[V] = 0 \\tag{A3} $$ Here (A3) {}. So" + USE, "is violated", "is used"),
+    "bare label": (f"- **A1.** {MEAN}.\n- **A2.** $c > 0$.\n\nWithout {{}}," + USE, "A1", "A2"),
+    "assumption by name": (f"**Assumption 4 (fairness).** {MEAN}.\n\nHere fairness {{}}. So" + USE, "fails", "helps"),
+    "cited as a ground": (
+        f"**Assumption 4.** {MEAN}.\n\n{{}} Assumption 4 there is no drift:" + USE,
+        "Without",
+        "Under",
+    ),
+    "prefix dropped": (f"Assume an unloaded die, {MEAN}. For a {{}} die," + USE, "loaded", "large"),
     "negating prefix": (f"Assume a calibrated scale, {MEAN}. Ours is {{}}, so" + USE, "uncalibrated", "new"),
     "negated word": (f"Assume a calibrated scale, {MEAN}. Ours is {{}} calibrated, so" + USE, "not", "well"),
     "new model": (f"Assume {MEAN}. We {{}} a cheap scale. Then" + USE, "switch to", "own"),
@@ -89,3 +97,9 @@ EXCUSED = {
 @pytest.mark.parametrize(("text", "excuse", "plain"), EXCUSED.values(), ids=EXCUSED)
 def test_the_words_excuse_a_step(text, excuse, plain):
     assert [last_verdict(text.replace("{}", words)) for words in (excuse, plain)] == ["unchecked", "refuted"]
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("Without", "unchecked"), ("By", "proved")])
+def test_an_assumption_environment_ends_where_its_reference_is_denied(word, verdict):
+    text = rf"\begin{{assumption}}\label{{fair}} {MEAN}. \end{{assumption}} {word} Assumption~\ref{{fair}}, we get"
+    assert verify_text(text + USE, "note.tex").steps[-1].verdict == verdict
