@@ -6,7 +6,7 @@ import pytest
 @pytest.mark.parametrize(
     "text",
     [
-        r"Let $C = \sum_{i=1}^n (t_i - u)^2$. Then $$ \frac{\partial C}{\partial u} = -\frac{2}{n}\sum_{i=1}^n (t_i - u) $$",
+        r"Let $C = \sum_{i=1}^n (t_i - u)^2$. Then $$ \frac{dC}{du} = -\frac{2}{n}\sum_{i=1}^n (t_i - u) $$",
         r"$$ v = \frac{1}{m} \sum_{j=1}^m t_j^2 $$ Hence $$ v = \frac{1}{m-1} \sum_{j=1}^m t_j^2 $$",
     ],
 )
