@@ -64,3 +64,9 @@ def test_a_decimal_result_is_rounded_or_cut_from_its_value(step, holds):
 @pytest.mark.parametrize(("whole", "verdict"), [(11, "unchecked"), (12, "tested"), (14, "refuted")])
 def test_an_approximation_may_be_cut_to_a_whole_number(whole, verdict):
     assert verify_text(rf"$$ \frac{{47}}{{4}} \approx {whole} $$").steps[0].verdict == verdict
+
+
+@pytest.mark.parametrize("given", [r"E[\frac{d}{dU} U^3 \mid U = 2]", r"E[\frac{d}{dU} U^3 \mid V = 2]"])
+def test_a_derivative_by_a_variable_that_a_condition_changes_is_opaque(given):
+    step = verify_text(f"Let $U$ and $V$ be random variables. $$ m = {given} = 0 $$").steps[-1]
+    assert step.rule != "internal-error" and not step.holds

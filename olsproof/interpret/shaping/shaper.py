@@ -35,7 +35,9 @@ from olsproof.terms import (
     Var,
     arguments,
     call,
+    is_scalar,
     map_children,
+    shape_of,
 )
 
 from .sizes import Sizes
@@ -335,6 +337,9 @@ def _at_values(moment: Expect | Covariance) -> Term:
     def given(term: Term) -> Term:
         if term in settings:
             return settings[term]
+        if isinstance(term, Derivative) and given(term.variable) != term.variable:
+            # Nothing can be put in for what it is taken by, so the whole of it becomes the new variable.
+            return Apply(rf"{{D}}_{{\mid {label}}}", (term, *values), None if is_scalar(term) else shape_of(term), True)
         if isinstance(term, Var | Apply) and term.random:
             return Apply(
                 rf"{{{term.name}}}_{{\mid {label}}}", (*map(given, arguments(term)), *values), term.shape, True
