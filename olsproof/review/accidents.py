@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from olsproof.checking import prove_claim
+from olsproof.checking import glance, prove_claim
 from olsproof.interpret.names import letter_of
 from olsproof.printing import text
 from olsproof.review.case import Case
@@ -16,6 +16,7 @@ from olsproof.terms import (
     MINUS_ONE,
     ZERO,
     Add,
+    Apply,
     Call,
     Covariance,
     Definition,
@@ -23,6 +24,7 @@ from olsproof.terms import (
     Entry,
     Expect,
     Fact,
+    Integral,
     Mul,
     Node,
     Pow,
@@ -43,7 +45,15 @@ from olsproof.terms import (
 def held_by_accident(case: Case) -> Gap | None:
     if (caveat := case.step.caveat) and caveat.bars_proof:
         return Gap("ambiguous", caveat.reason)
-    rules = (_square_by_guess, _zero_by_guess, _zero_on_trust, _zero_at_solution, _new_index, _narrower_than_said)
+    rules = (
+        _square_by_guess,
+        _zero_by_guess,
+        _zero_on_trust,
+        _zero_at_solution,
+        _new_index,
+        _constant_of_integration,
+        _narrower_than_said,
+    )
     return first_gap(case, *rules, _drops_a_parameter)
 
 
@@ -90,7 +100,11 @@ def _idle_operator(term: Term, given: Sequence[Fact]) -> Term | None:
     """The derivative or covariance that makes a term zero, because nothing in it varies."""
     match term:
         case Derivative(body, variable):
-            is_idle = symbol_of(variable) not in reachable_symbols(body, definitions_by_symbol(given))
+            table = definitions_by_symbol(given)
+            is_idle = symbol_of(variable) not in reachable_symbols(body, table)
+            if isinstance(body, Apply) and symbol_of(body) in table:  # its definition may ignore an argument
+                definitions = [fact for fact in given if isinstance(fact, Definition)]
+                is_idle = is_idle or glance(Relation("=", term, ZERO), definitions) is True
             return term if is_idle else _idle_operator(body, given)
         case Covariance(left, right):
             return None if _is_random(left, given) and _is_random(right, given) else term
@@ -133,6 +147,14 @@ def _zero_at_solution(case: Case) -> Gap | None:
         if isinstance(taken, Derivative) and letter_of(taken.variable.name) in solved:
             is_zero = prove_claim(replace(main.claim, left=taken, right=ZERO), main.outcome.premises).holds
             return NOT_DERIVED if is_zero else None
+    return None
+
+
+def _constant_of_integration(case: Case) -> Gap | None:
+    """`∫ 0 dx = c` names any constant, where an integral over a set would make it zero."""
+    parts = (part for fact in case.trial.main.outcome.premises for part in subterms(fact))
+    if any(isinstance(part, Integral) and part.lower is None and part.body == ZERO for part in parts):
+        return Gap("ambiguous", "it holds only if a constant of integration is zero")
     return None
 
 
