@@ -36,6 +36,7 @@ from olsproof.terms import (
     children,
     definitions_by_symbol,
     free_variables,
+    is_scalar,
     reachable_symbols,
     subterms,
     symbol_of,
@@ -52,6 +53,7 @@ def held_by_accident(case: Case) -> Gap | None:
         _zero_at_solution,
         _new_index,
         _constant_of_integration,
+        _entries_of_a_number,
         _narrower_than_said,
     )
     return first_gap(case, *rules, _drops_a_parameter)
@@ -155,6 +157,20 @@ def _constant_of_integration(case: Case) -> Gap | None:
     parts = (part for fact in case.trial.main.outcome.premises for part in subterms(fact))
     if any(isinstance(part, Integral) and part.lower is None and part.body == ZERO for part in parts):
         return Gap("ambiguous", "it holds only if a constant of integration is zero")
+    return None
+
+
+def _entries_of_a_number(case: Case) -> Gap | None:
+    """One slip can make a vector look like a number, and then all its entries and their mean are that number."""
+    main = case.trial.main
+    for part in (part for fact in (main.claim, *main.outcome.premises) for part in subterms(fact)):
+        if (
+            isinstance(part, Entry)
+            and isinstance(part.matrix, Var)
+            and is_scalar(part.matrix)
+            and free_variables(part.row)
+        ):
+            return Gap("ambiguous", f"it is not clear whether {text(part.matrix)} is a number or a vector")
     return None
 
 

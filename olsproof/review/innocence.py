@@ -8,7 +8,7 @@ from olsproof.repair import Repair
 from olsproof.review.case import Case
 from olsproof.review.mending import strays
 from olsproof.review.mentions import is_operation
-from olsproof.terms import MINUS_ONE, ZERO, Add, Apply, Mul, Num, Pow, Term, Var, is_scalar, subterms
+from olsproof.terms import MINUS_ONE, ZERO, Add, Apply, Mul, Num, Pow, Term, Var, subterms
 
 
 def is_innocent(case: Case, repair: Repair) -> bool:
@@ -34,7 +34,8 @@ def _cancellations(side: Term) -> int:
             count += any(isinstance(part, Num) and part != ZERO and -part in term.terms for part in term.terms)
         elif isinstance(term, Mul):
             factors = _factors(term)
-            count += any(is_scalar(factor) and Pow(factor, MINUS_ONE) in factors for factor in factors)
+            scalars = [part for part in factors if isinstance(part, Num) or (isinstance(part, Var) and not part.shape)]
+            count += any(Pow(scalar, MINUS_ONE) in factors for scalar in scalars)
     return count
 
 

@@ -1,5 +1,13 @@
 """Proofs that go through only because a symbol was taken for less than the author meant."""
 
+from types import SimpleNamespace
+
+import pytest
+
+from olsproof.checking import Outcome
+from olsproof.review.accidents import _entries_of_a_number
+from olsproof.terms import ONE, Definition, Entry, Relation, Var
+
 
 def test_a_function_whose_definition_ignores_its_argument_proves_no_derivative(review):
     text = (
@@ -12,3 +20,12 @@ def test_a_function_whose_definition_ignores_its_argument_proves_no_derivative(r
 def test_a_constant_of_integration_is_not_zero(review):
     text = r"We have $$ \int 0 \, dt = K $$ so that $$ G = t^2 + K = t \cdot t - K $$"
     assert not review(text).steps[-1].holds
+
+
+@pytest.mark.parametrize(("shape", "is_doubted"), [(None, True), ((Var("m", sort="size"), ONE), False)])
+def test_members_that_are_entries_of_a_number_prove_nothing(shape, is_doubted):
+    k = Var("k", sort="integer")
+    member = Var("z", (k,))
+    tie = Definition(member, Entry(Var("z", shape=shape), k, ONE), (k,))
+    main = SimpleNamespace(claim=Relation("=", member, member), outcome=Outcome("proved", (tie,)))
+    assert bool(_entries_of_a_number(SimpleNamespace(trial=SimpleNamespace(main=main)))) == is_doubted
