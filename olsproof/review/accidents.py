@@ -178,7 +178,9 @@ def _new_index(case: Case) -> Gap | None:
     """A sum that takes in an index from nowhere is right only if all members are alike, which is seldom the point."""
     claim = case.claim
     new = {free for free in free_variables(claim.right) - free_variables(claim.left) if free.sort == "integer"}
-    totals = [part for part in subterms(claim.right) if isinstance(part, Sum)] if new and not case.opens else []
+    if case.opens:  # an equation may take its index from an earlier one, and `0 = …` has no side to take it from
+        new = set() if is_constant(claim.left) else new.difference(*map(free_variables, case.trial.main.given))
+    totals = [part for part in subterms(claim.right) if isinstance(part, Sum)] if new else []
     for member in (part for total in totals for part in subterms(total.body) if isinstance(part, Var)):
         if index := next((index for index in member.indices if index in new), None):
             return Gap("ambiguous", f"nothing binds {text(index)} in this sum")

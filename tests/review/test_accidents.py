@@ -29,3 +29,8 @@ def test_members_that_are_entries_of_a_number_prove_nothing(shape, is_doubted):
     tie = Definition(member, Entry(Var("z", shape=shape), k, ONE), (k,))
     main = SimpleNamespace(claim=Relation("=", member, member), outcome=Outcome("proved", (tie,)))
     assert bool(_entries_of_a_number(SimpleNamespace(trial=SimpleNamespace(main=main)))) == is_doubted
+
+
+def test_the_first_link_of_a_chain_may_not_bring_in_a_free_index_either(verdicts):
+    chain = r"$$ \frac{d}{da} \sum_{i=1}^m (t_i^2 + a t_i) = \frac{d}{da} \sum_{i=1}^m (t_i t_%s + a t_i) $$"
+    assert (verdicts(chain % "i"), verdicts(chain % "k")) == ("proved", "unchecked")
