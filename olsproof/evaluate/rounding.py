@@ -95,13 +95,16 @@ def _overlap(scope: Scope, claim: Relation, exact: Sides, blurred: Sides) -> boo
         return False
     sides = (claim.left, claim.right)
     for side, formula, value, ball in zip(sides, reversed(sides), reversed(exact), reversed(blurred), strict=True):
-        is_short = all(abs(number.value) < SHORT * number.slack for number in _decimals_behind(scope, formula))
-        if isinstance(side, Num) and _is_no_rounding_of(side, value if is_short else ball):
+        if isinstance(side, Num) and _is_no_rounding_of(side, value if _has_short_inputs(scope, formula) else ball):
             return None
     for side, ball, other in zip(sides, blurred, reversed(exact), strict=True):
         if isinstance(side, Num) and type(ball) is arb and is_zero(subtract(ball, other)) is None:
             return True
     return is_small(gap, max(map(magnitude, exact)), WIDEST_ROUNDING) or None
+
+
+def _has_short_inputs(scope: Scope, formula: Term) -> bool:
+    return all(abs(number.value) < SHORT * number.slack for number in _decimals_behind(scope, formula))
 
 
 def _is_no_rounding_of(result: Num, value: Value) -> bool:
