@@ -63,6 +63,8 @@ class _LatexScanner(Scanner):
         self._table_end = 0
 
     def scan(self) -> None:
+        # The `\documentclass` is no sure sign of a preamble, as it may itself stand in an included file.
+        self.project.in_preamble |= bool(re.search(r"(?<!\{)\\begin\{document\}", self.text))
         at = 0
         while match := _COMMAND.search(self.text, at):
             self._directives_before(match.start())
@@ -132,7 +134,6 @@ class _LatexScanner(Scanner):
             if file and not re.search(r"[#\\]", file):
                 self._include([file] if file.endswith(".tex") else [f"{file}.tex", file], start, arguments.at, optional)
         elif name in _PACKAGES:
-            project.in_preamble |= name == r"\documentclass" and r"\begin{document}" in self.text
             arguments.option()
             for package in map(str.strip, (arguments.group() or "").split(",")):
                 if package not in project.packages:

@@ -24,7 +24,9 @@ FORMATS = {
 }  # fmt: skip
 # Text that is valid in one of these is so by no accident. GB2312 is the part of GBK that is in everyday use.
 _CERTAIN = frozenset(("ascii", "utf_8", "utf_16", "utf_32", "gb2312"))
-_ENCODINGS = sorted({*_CERTAIN, "gb18030", "cp1252"})
+_UNMARKED = ("utf_16_le", "utf_16_be")
+_LEAST_ASCII = 0.1  # of their characters; almost any other bytes are valid in them too, but give none
+_ENCODINGS = sorted({*_CERTAIN, *_UNMARKED, "gb18030", "cp1252"})
 _SUPERSETS = {"ascii": "utf_8", "gb2312": "gb18030"}
 _LEAST_CHINESE = 0.02  # of its bytes; an accented letter and the next one also make a character of GBK
 BOM = "\ufeff"
@@ -112,14 +114,20 @@ def decode(path: str, data: bytes) -> File:
     _check_size(len(data))
     # Formulas look like noise to the library, so no amount of it rules an encoding out.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=_doubt, default=None)
-    if match is not None:
-        encoding = _SUPERSETS.get(match.encoding, match.encoding)
-        if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
-            encoding += "_le" if data.startswith(b"\xff") else "_be"
-        if "\0" not in (text := data.decode(encoding, errors="replace")):
-            return File(path, data, text, encoding)
-    raise ReadError("not a text file")
+    match = min(filter(_is_text, matches), key=_doubt, default=None)
+    if match is None:
+        raise ReadError("not a text file")
+    encoding = _SUPERSETS.get(match.encoding, match.encoding)
+    if encoding in ("utf_16", "utf_32"):  # these codecs would write the machine's byte order, not the file's
+        encoding += "_le" if data.startswith(b"\xff") else "_be"
+    return File(path, data, data.decode(encoding, errors="replace"), encoding)
+
+
+def _is_text(match: CharsetMatch) -> bool:
+    text = str(match)
+    if match.encoding in _UNMARKED and len(text.encode("ascii", "ignore")) < _LEAST_ASCII * len(text):
+        return False
+    return "\0" not in text
 
 
 def _doubt(match: CharsetMatch) -> tuple[bool, bool, bool, float]:

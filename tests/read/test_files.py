@@ -26,10 +26,12 @@ def replace_q(file, new="v"):
         ("\ufeff$q$ " + CHINESE, "utf-8"),
         ("\ufeff$q$ " + CHINESE, "utf-16-le"),
         ("\ufeff$q$ " + CHINESE, "utf-16-be"),
+        (CHINESE, "utf-16-le"),
+        (FRENCH, "utf-16-be"),
         (CHINESE, "gbk"),
         (FRENCH, "cp1252"),
     ],
-    ids=["utf-8", "utf-8 with BOM", "utf-16-le", "utf-16-be", "gbk", "cp1252"],
+    ids=["utf-8", "utf-8 with BOM", "utf-16-le", "utf-16-be", "unmarked le", "unmarked be", "gbk", "cp1252"],
 )
 def test_an_edit_changes_no_other_byte(text, encoding, line_end):
     text = text.replace("\n", line_end)
@@ -43,6 +45,11 @@ def test_an_edit_changes_no_other_byte(text, encoding, line_end):
 )
 def test_a_short_text_that_is_mostly_maths_is_decoded(text, encoding):
     assert decode("a.md", text.encode(encoding)).text == text
+
+
+def test_a_stray_zero_byte_does_not_make_a_text_utf_16():
+    with pytest.raises(ReadError, match="not a text file"):
+        decode("a.md", b"So we have $(a + b)^2 = a^2 + b^2$, surely..\n\0")
 
 
 @pytest.mark.parametrize("ascii_only", [True, False])

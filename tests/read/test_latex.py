@@ -117,3 +117,11 @@ def test_quarto_includes(project, statements):
         "_b.qmd": r"$\def\m{2}$",
     })  # fmt: skip
     assert statements(document) == ["a = 1+2"]
+
+
+def test_a_preamble_whose_class_is_in_an_included_file_gives_only_definitions(project, statements):
+    document = project({
+        "talk.tex": "\\input{style}\n\\begin{document} $a=\\k$ \\end{document}",
+        "style.tex": r"\documentclass{beamer} \def\k{2} \setfooter{$e=1$}",
+    })  # fmt: skip
+    assert statements(document) == ["a = 2"]
