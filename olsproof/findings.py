@@ -3,8 +3,6 @@
 Findings are plain data that imports no engine, so showing a cached result costs nothing.
 """
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 Verdict = Literal["proved", "tested", "refuted", "assumed", "unchecked"]

@@ -11,8 +11,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    # Most objects hold no cycles, so frequent collections only cost time. Imports gain too, so this comes first.
-    gc.set_threshold(200_000, 3, 3)
+    # Few objects are in cycles, and those that outlive one collection are in caches. This speeds imports too.
+    gc.set_threshold(200_000, 30, 3)
     signal.signal(signal.SIGINT, _interrupt_once)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

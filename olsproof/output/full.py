@@ -1,7 +1,5 @@
 """A whole diagnostic for each failure: the place and its causes in the source, the counterexample and the fix."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Cuts a window out of a long source line, and says in which terminal cells a stretch of it lands."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """How a finding is put into words, whatever the format. The text is raw: each format escapes it in its own way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a whole run found, and whether that passes. Every output format is made from this."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath

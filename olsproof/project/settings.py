@@ -1,7 +1,5 @@
 """A project's settings: `olsproof.toml`, or `[tool.olsproof]` in `pyproject.toml`, nearest above a file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable

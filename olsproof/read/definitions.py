@@ -1,7 +1,5 @@
 r"""Read the definition of a macro from text: `\newcommand`, `\def`, `\let`, `\DeclareMathOperator` and their kin."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

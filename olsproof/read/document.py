@@ -1,7 +1,5 @@
 """A document as the rest of olsproof sees it: prose, headings, formulas and comments, in reading order."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from olsproof.findings import Problem, Span
@@ -37,7 +35,7 @@ class Statement(NamedTuple):
     connective: Connective = ""
     lead: str = ""  # the words before it inside the formula: "where", "subject to", "for all" (also for `\forall`)
     prefix: Tokens = ()  # the `H_0` of `H_0: \mu = 0`
-    qualifiers: tuple[Statement, ...] = ()  # what limits it: `\forall i`, `i = 1, \dots, n`, `\text{if } x > 0`
+    qualifiers: tuple["Statement", ...] = ()  # what limits it: `\forall i`, `i = 1, \dots, n`, `\text{if } x > 0`
     remark: str = ""  # the words after it
     labels: tuple[str, ...] = ()  # of `\label` and `\tag`, on its rows or on the whole formula
     system: int = 0  # statements behind one brace share a number above 0

@@ -17,8 +17,6 @@ r"""The tokens of a formula, in one canonical spelling, each with its place in t
 | caption | `\caption{= 0}`, from `\underbrace{..}_{= 0}`; like a label or a tag, it is never part of a side |
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
