@@ -79,14 +79,14 @@ class Editor:
             pass
         return time.perf_counter() - start
 
-    def seconds_to_settle(self) -> tuple[float, bool]:
-        """Until the whole check has ended, which a hover waits for; and whether it corrected the first answer."""
-        start, corrected = time.perf_counter(), False
+    def seconds_to_settle(self) -> float:
+        """Until the whole check has ended, which a hover waits for."""
+        start = time.perf_counter()
         place = {"textDocument": {"uri": self._uri}, "position": {"line": 0, "character": 0}}
         self._send("textDocument/hover", place, id=3)
         while "id" not in self._receive():
-            corrected = True
-        return time.perf_counter() - start, corrected
+            pass
+        return time.perf_counter() - start
 
     def close(self) -> Cost:
         self._send("shutdown", None, id=2)
@@ -112,18 +112,15 @@ def editing(name: str, text: str) -> Iterator[tuple[str, Cost]]:
     """Each kind of edit is made at places spread over the text."""
     editor = Editor(name)
     times = {"server: opening the long text": [editor.seconds_for(text)]}
-    corrections = []
     for label, pattern, typed in (("a word", r"\bthe ", "very "), ("a slip", r"&= ", "3 + ")):
         places = [match.end() for match in re.finditer(pattern, text)]
         for at in places[:: max(len(places) // EDITS, 1)][:EDITS]:
             for action, edited in (("typing", text[:at] + typed + text[at:]), ("undoing", text)):
-                first, (more, corrected) = editor.seconds_for(edited), editor.seconds_to_settle()
+                first, more = editor.seconds_for(edited), editor.seconds_to_settle()
                 times.setdefault(f"server: {action} {label}", []).append(first)
                 times.setdefault("server: until the whole check ends", []).append(first + more)
-                corrections.append(corrected)
     megabytes = editor.close().megabytes
     yield from ((label, Cost(median(seconds), None, megabytes)) for label, seconds in times.items())
-    print(f"\nThe whole check corrected {sum(corrections)} of the server's {len(corrections)} first answers.")
 
 
 def costs(note: dict[str, bytes], long: dict[str, bytes], book: dict[str, bytes]) -> Iterator[tuple[str, Cost]]:

@@ -35,8 +35,8 @@ def check_document(path: str, files: Files, settings: Settings) -> tuple[Result,
     return review_in_project(document, settings), (path, *document.dependencies)
 
 
-def read_in_project(path: str, files: Files, settings: Settings) -> Document:
-    return read_document(files.file(path), dict(settings.macros), files.data)
+def read_in_project(path: str, files: Files, settings: Settings, lines: range | None = None) -> Document:
+    return read_document(files.file(path), dict(settings.macros), files.data, lines)
 
 
 def review_in_project(document: Document, settings: Settings, pause: Callable[[], None] = lambda: None) -> Result:

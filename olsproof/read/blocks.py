@@ -11,7 +11,7 @@ from olsproof.findings import Problem
 from olsproof.read.asides import Asides
 from olsproof.read.characters import with_plain_spaces
 from olsproof.read.document import Block, Comment, Heading, Maths, Prose
-from olsproof.read.formula import continued, maths_at
+from olsproof.read.formula import continued, maths_at, take_definitions
 from olsproof.read.includes import Includes
 from olsproof.read.limits import DOCUMENT_BLOCKS, DOCUMENT_TOKENS, LimitError
 from olsproof.read.macros import Macros
@@ -44,7 +44,8 @@ def blanked(match: re.Match[str]) -> str:
 class Reading:
     """What the scanners of a document's files and cells share."""
 
-    def __init__(self, path: str, macros: Mapping[str, str] | None, load: Loader) -> None:
+    def __init__(self, path: str, macros: Mapping[str, str] | None, load: Loader, lines: range | None) -> None:
+        self._lines = lines
         self.blocks: list[Block] = []
         self.problems: list[Problem] = []
         self.macros = Macros(macros)
@@ -52,6 +53,12 @@ class Reading:
         self.title = ""
         self.aside_numbers = count(1)
         self._size = 0
+
+    def passes_over(self, source: Source, stretch: tuple[int, int]) -> bool:
+        if self._lines is None:
+            return False
+        span = source.span(*stretch)
+        return span.end_line < self._lines.start or span.line >= self._lines.stop
 
     def keep(self, block: Block) -> None:
         """Raises `LimitError` once the document is too large to hold in memory and check."""
@@ -124,7 +131,11 @@ class Scanner:
     def maths(self, outer: tuple[int, int], inner: tuple[int, int], display: bool, labels: tuple[str, ...] = ()) -> int:
         """A formula, by its stretch with and without its delimiters."""
         self.flush(outer[0])
-        maths = maths_at(self.source, inner[0], self.maths_text(*inner), self.reading.macros, display, labels)
+        text = self.maths_text(*inner)
+        if self.reading.passes_over(self.source, outer):
+            take_definitions(text, self.reading.macros)
+            return self.add(None, *outer)
+        maths = maths_at(self.source, inner[0], text, self.reading.macros, display, labels)
         if aside := self.asides.number_at(outer[0]):
             maths = maths._replace(aside=aside)
         return self.add(self._joined(maths) if maths.tokens or maths.refusal else None, *outer)

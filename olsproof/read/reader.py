@@ -14,9 +14,14 @@ from olsproof.read.markdown import MarkdownScanner
 from olsproof.read.source import File, Loader, Source, load_bytes
 
 
-def read_document(file: File, macros: Mapping[str, str] | None = None, load: Loader = load_bytes) -> Document:
-    """`macros` maps names to bodies. Every other file is read through `load`. Raises `ReadError`."""
-    reading = Reading(file.path, macros, load)
+def read_document(
+    file: File, macros: Mapping[str, str] | None = None, load: Loader = load_bytes, lines: range | None = None
+) -> Document:
+    """`macros` maps names to bodies. Every other file is read through `load`. Raises `ReadError`.
+
+    With `lines`, a formula that touches none of them gives only the macros that it defines.
+    """
+    reading = Reading(file.path, macros, load, lines)
     for source in file.sources().values():
         if source.cell and reading.blocks:
             reading.blocks.append(Prose(source, 0, "\n\n"))

@@ -52,7 +52,7 @@ class Checks:
                 raise asyncio.CancelledError
 
         def show(diagnostics: list[lsp.Diagnostic]) -> None:
-            self._shown[uri] = Shown(revision, diagnostics)
+            self._shown[uri] = Shown(revision.lines, diagnostics)
             publish(diagnostics)
 
         on_thread, shown = asyncio.get_running_loop().run_in_executor, self._shown.get(uri)

@@ -1,10 +1,9 @@
-"""One version of an open document: read once, and checked as a whole or around some of its lines."""
+"""One version of an open document: checked as a whole or around some of its lines."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 from pygls.workspace import TextDocument
@@ -20,7 +19,7 @@ from olsproof.server.view import View
 
 # An unsaved buffer has no suffix to tell its format by.
 _SUFFIXES = {"latex": ".tex", "tex": ".tex", "restructuredtext": ".rst", "rst": ".rst", "plaintext": ".txt"}
-_LINES_OF_CONTEXT = 40
+_LINES_OF_CONTEXT = 10
 
 
 class Revision:
@@ -38,28 +37,28 @@ class Revision:
     def checked(self, pause: Callable[[], None], around: range | None = None) -> View:
         """`around` has the numbers of some lines, from 0. `pause` is called often, and may raise to stop."""
         try:
-            document = self._document if around is None else self._excerpt(around)
+            document = self._read() if around is None else self._excerpt(around)
             result = review_in_project(document, self._finder.for_file(self._path), pause)
             run = with_baseline(Run((result,), self._files), self._finder)
         except Exception as error:
             run = Run((stopped_by(error, self._path),), self._files)
         return View(run, self._path, self._uri, self.lines, self._codec)
 
-    @cached_property
-    def _document(self) -> Document:
+    def _read(self, lines: range | None = None) -> Document:
         path = self._path
         # A notebook's positions count within cells, which its JSON text does not show.
         if is_derivation(path) or path.lower().endswith(".ipynb") or is_excluded(path, self._finder):
             return Document(path, ())
-        return read_in_project(path, self._files, self._finder.for_file(path))
+        return read_in_project(path, self._files, self._finder.for_file(path), lines)
 
     def _excerpt(self, lines: range) -> Document:
         """The blocks on some lines, the nearest before them in their section, and the comments that waive regions."""
-        own = [(block, block.span) for block in self._document.blocks if block.source.path == self._path]
+        document = self._read(range(lines.start - _LINES_OF_CONTEXT, lines.stop + 1))
+        own = [(block, block.span) for block in document.blocks if block.source.path == self._path]
         sections = [span.line for block, span in own if isinstance(block, Heading) and block.kind == "section"]
         first = max([lines.start - _LINES_OF_CONTEXT, *(line for line in sections if line <= lines.start)])
         kept = (block for block, span in own if (first <= span.end_line and span.line <= lines.stop) or _waives(block))
-        return self._document._replace(blocks=tuple(kept))
+        return document._replace(blocks=tuple(kept))
 
 
 def _waives(block: Block) -> bool:

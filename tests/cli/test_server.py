@@ -161,7 +161,7 @@ def test_after_any_edits_the_findings_are_those_of_a_fresh_run(project, ending):
 
 
 def answers(project, before, after):
-    """The lines of the diagnostics in each answer to an edit."""
+    """The line and the severity of the diagnostics in each answer to an edit."""
     published = []
 
     async def edit():
@@ -172,13 +172,34 @@ def answers(project, before, after):
             await checks.outcome(uri)
 
     asyncio.run(edit())
-    return [[diagnostic.range.start.line for diagnostic in answer] for answer in published]
+    return [[(each.range.start.line, each.severity.name) for each in answer] for answer in published]
 
 
-def test_a_preview_that_is_right_is_the_only_answer(project):
+def test_a_new_slip_is_a_notice_until_the_whole_check_confirms_it(project):
     other = project.slip.replace("b", "c")
     before, after = (f"{start}{FILLER}\n\n{other}" for start in (project.sound, f"\n\n{project.slip}"))
-    assert answers(project, before, after) == [[5, 172]]
+    assert answers(project, before, after) == [[(5, "Information"), (172, "Error")], [(5, "Error"), (172, "Error")]]
+
+
+def test_a_slip_that_is_mended_goes_at_once(project):
+    assert answers(project, project.slip + FILLER, project.sound + FILLER) == [[]]
+
+
+def test_words_typed_beside_a_slip_leave_it_an_error(project):
+    before, after = (f"$(a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2$ {word}{FILLER}" for word in ("an", "and"))
+    assert answers(project, before, after) == [[(0, "Error")]]
+
+
+def test_a_step_that_a_distant_premise_makes_true_is_never_an_error(project):
+    chain = "$$(a + b)^2 = (a + b)(a + b) = a^2 %s 2ab + b^2$$"
+    before, after = (f"Assume that $ab = 0$.{FILLER}\n\n{chain % sign}" for sign in "+-")
+    assert answers(project, before, after) == [[(162, "Information")], []]
+
+
+def test_a_preview_knows_the_macros_of_distant_formulas(project):
+    start = rf"$\newcommand{{\sq}}[1]{{(#1)^2}}${FILLER}"
+    before, after = (start + rf" $$\sq{{a + b}} = (a + b)(a + b) = \sq{{a}} {sign} 2ab + b^2$$" for sign in "+-")
+    assert answers(project, before, after) == [[(160, "Information")], [(160, "Error")]]
 
 
 def test_a_preview_heeds_a_region_that_is_ignored(project):
@@ -188,12 +209,7 @@ def test_a_preview_heeds_a_region_that_is_ignored(project):
 
 def test_the_whole_check_corrects_what_a_preview_cannot_see(project):
     before, after = (f"Let $k = {k}$.{FILLER}\n\n$$2k = k + k = 6$$" for k in (3, 4))
-    assert answers(project, before, after) == [[], [162]]
-
-
-def test_there_is_no_preview_of_a_step_that_rests_on_distant_lines(project):
-    before, after = (f"Let $k = 4$.{FILLER}\n\n$$2k = k + k = {value}$$" for value in (6, 7))
-    assert answers(project, before, after) == [[162]]
+    assert answers(project, before, after) == [[], [(162, "Error")]]
 
 
 def test_a_check_stops_when_a_newer_edit_arrives(project, monkeypatch):
