@@ -8,10 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
 from typing import NamedTuple
 
-from olsproof.evaluate import probe
 from olsproof.kernel import LimitError, Proof, RejectedError, Theory, UndecidedError
 from olsproof.prove import ContradictionError, as_multiple, by_normal_form, from_equations, is_left_in, may_follow
 from olsproof.terms import (
@@ -31,15 +29,14 @@ from olsproof.terms import (
     symbols_in,
 )
 
-from .selection import CACHED_CLAIMS, Selection, unmatched_names
+from .loners import has_loner, one_sided_names
+from .selection import Selection
 
 # Budgets, in products of two monomials.
-NORMAL_FORM, LIKELY_FORM = 12_000, 120_000
+BLIND_FORM, NORMAL_FORM, LIKELY_FORM = 4_000, 12_000, 120_000
 QUICK_SEARCH, BLIND_SEARCH, LIKELY_SEARCH = 800, 3_000, 24_000
 FEW = 3  # a step most often follows from the last equation or few, and then needs no others
 FAILURES = (UndecidedError, ContradictionError, RejectedError)
-
-sampled = lru_cache(maxsize=CACHED_CLAIMS)(probe)
 
 
 class Attempt(NamedTuple):
@@ -48,35 +45,25 @@ class Attempt(NamedTuple):
     rearranges: Fact | None = None
 
 
-def attempts(claim: Relation, selection: Selection) -> Iterator[Attempt]:
-    likely = partial(sampled, claim, selection.facts)
-    if claim.operator == "=" and unmatched_names(claim.right, claim.left, selection) and not likely():
-        yield from _by_cancelling(claim, selection) if likely() is None else ()
+def attempts(claim: Relation, selection: Selection, likely: bool | None) -> Iterator[Attempt]:
+    """`likely` is what a sample made of the claim."""
+    if claim.operator == "=" and not likely and has_loner(claim, selection):
         return
     yield from _with_shared_symbols_folded(claim, selection)
     try:
-        theory = Theory(claim, selection.facts, NORMAL_FORM)
+        theory = Theory(claim, selection.facts, NORMAL_FORM if likely else BLIND_FORM)
         yield Attempt(theory, by_normal_form(theory))
     except LimitError:
-        if likely() is not False:
+        if likely is not False:
             yield from _folded(claim, selection, selection.equations[:FEW])
-        if not likely():
+        if not likely:
             raise
         theory = Theory(claim, selection.facts, LIKELY_FORM)
         yield Attempt(theory, by_normal_form(theory))
     if may_follow(theory, selection.equations, selection.definitions):
         yield from _search(theory, selection.equations[:1], QUICK_SEARCH)
-        if likely() or (
-            likely() is None and not is_left_in(theory, unmatched_names(claim.left, claim.right, selection))
-        ):
-            yield from _longer_searches(theory, selection, bool(likely()))
-
-
-def _by_cancelling(claim: Relation, selection: Selection) -> Iterator[Attempt]:
-    """A symbol that only the right side has must cancel. That is rare, and then takes little work."""
-    with suppress(LimitError):
-        yield Attempt(theory := Theory(claim, selection.facts, BLIND_SEARCH), by_normal_form(theory))
-        yield from _search(theory, selection.equations[:1], QUICK_SEARCH)
+        if likely or (likely is None and not is_left_in(theory, one_sided_names(claim, selection))):
+            yield from _longer_searches(theory, selection, bool(likely))
 
 
 def _defined_in(claim: Relation, selection: Selection) -> set[Symbol]:
@@ -102,15 +89,15 @@ def _longer_searches(theory: Theory, selection: Selection, is_likely: bool) -> I
     if is_likely and few != equations:
         yield from _search(theory, few, BLIND_SEARCH)
     if is_likely or not was_exhaustive:
-        yield from _search(theory, equations, LIKELY_SEARCH if is_likely else BLIND_SEARCH)
+        yield from _search(theory, equations, LIKELY_SEARCH if is_likely else BLIND_SEARCH, thorough=is_likely)
 
 
-def _search(theory: Theory, equations: Sequence[Fact], budget: int) -> Iterator[Attempt]:
+def _search(theory: Theory, equations: Sequence[Fact], budget: int, thorough: bool = False) -> Iterator[Attempt]:
     theory.ring.budget = budget
     with suppress(*FAILURES):
         if len(equations) == 1:
             yield Attempt(theory, as_multiple(theory, equations[0]), equations[0])
-        yield Attempt(theory, from_equations(theory, equations, thorough=budget == LIKELY_SEARCH))
+        yield Attempt(theory, from_equations(theory, equations, thorough))
 
 
 def _folded(claim: Relation, selection: Selection, equations: Sequence[Fact]) -> Iterator[Attempt]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from olsproof.evaluate import satisfiable, trial
+from olsproof.evaluate import probe, satisfiable, trial
 from olsproof.kernel import Proof, Theory, UndecidedError
 from olsproof.prove import can_be_solved, worked_out
 from olsproof.terms import (
@@ -26,11 +26,15 @@ from olsproof.terms import (
     symbol_of,
 )
 
-from .attempts import NORMAL_FORM, attempts, sampled
+from .attempts import NORMAL_FORM, attempts
+from .loners import without_idle_equations
 from .outcome import Outcome
 from .selection import CACHED_CLAIMS, Selection, select
 
 NOT_SHOWN = "the two sides were not shown to be equal"
+DISAGREEMENT = "a proof and a sample disagree, which is a fault in olsproof"
+
+sampled = lru_cache(maxsize=CACHED_CLAIMS)(probe)
 
 
 def prove_claim(claim: Relation, given: Sequence[Fact] = ()) -> Outcome:
@@ -50,9 +54,7 @@ def check_claim(claim: Relation, given: Sequence[Fact] = ()) -> Outcome:
 @lru_cache(maxsize=CACHED_CLAIMS)
 def _check(claim: Relation, selection: Selection) -> Outcome:
     outcome = _prove(claim, selection)
-    if outcome.status == "proved" and _fails_a_sample(claim, selection.facts, outcome.conditions):
-        return Outcome("unknown", reason="a proof and a sample disagree, which is a fault in olsproof")
-    if outcome.status != "unknown" or outcome.conditions:
+    if outcome.status != "unknown" or outcome.conditions or outcome.reason == DISAGREEMENT:
         return outcome
     tried = trial(claim, selection.facts)
     if tried.status == "held":
@@ -60,11 +62,6 @@ def _check(claim: Relation, selection: Selection) -> Outcome:
     if tried.counterexample is not None:
         return Outcome("false", tuple(tried.premises), counterexample=tried.counterexample)
     return Outcome("unknown", reason=f"{outcome.reason}, and {tried.reason}" if tried.reason else outcome.reason)
-
-
-def _fails_a_sample(claim: Relation, facts: tuple[Fact, ...], conditions: tuple[Fact, ...]) -> bool:
-    """The evaluator's second opinion on a proof. The first sample is one that callers have often asked for already."""
-    return sampled(claim, facts) is False and sampled(claim, (*facts, *conditions)) is False
 
 
 def is_equivalence(claim: Relation, source: Relation, given: Sequence[Fact] = ()) -> bool:
@@ -81,15 +78,24 @@ def simplified(term: Term, given: Sequence[Fact] = ()) -> Term | None:
     return None
 
 
-@lru_cache(maxsize=CACHED_CLAIMS)  # callers offer one claim many sets of facts, of which the same few bear on it
 def _prove(claim: Relation, selection: Selection) -> Outcome:
+    """A sample comes first, to say how hard to try. It is also the evaluator's second opinion on every proof."""
     try:
         common_shape(claim.left, (claim.left, claim.right))
     except ShapeError as clash:
         return Outcome("false", clash=clash)
     exact = replace(claim, operator="=") if claim.operator == "≈" else claim
+    likely = sampled(exact, selection.facts)
+    outcome = _search(exact, without_idle_equations(exact, selection) if exact.operator == "=" else selection, likely)
+    if outcome.holds and likely is False and sampled(exact, (*selection.facts, *outcome.conditions)) is False:
+        return Outcome("unknown", reason=DISAGREEMENT)
+    return outcome
+
+
+@lru_cache(maxsize=CACHED_CLAIMS)  # callers offer one claim many sets of facts, of which the same few bear on it
+def _search(claim: Relation, selection: Selection, likely: bool | None) -> Outcome:
     try:
-        found = next((attempt for attempt in attempts(exact, selection) if attempt.proof), None)
+        found = next((attempt for attempt in attempts(claim, selection, likely) if attempt.proof), None)
     except (UndecidedError, ShapeError, SubstitutionError) as trouble:
         return Outcome("unknown", reason=str(trouble))
     except RecursionError:

@@ -15,9 +15,7 @@ from olsproof.terms import (
     Property,
     Relation,
     Symbol,
-    Term,
     Var,
-    bound_variables,
     definitions_by_symbol,
     reachable_symbols,
     subterms,
@@ -43,7 +41,7 @@ def _is_equation(fact: Fact) -> bool:
     return isinstance(fact, Distributed) or (isinstance(fact, Relation) and fact.operator == "=")
 
 
-def _is_index(symbol: Symbol) -> bool:
+def is_index(symbol: Symbol) -> bool:
     return isinstance(symbol, Var) and (symbol.name == "·" or (symbol.sort != "real" and not symbol.indices))
 
 
@@ -56,7 +54,7 @@ def select(claim: Relation, given: tuple[Fact, ...]) -> Selection:
     others = [fact for fact in dict.fromkeys(given) if not isinstance(fact, Definition)]
     reach: dict[Node, set[Symbol]] = {fact: reachable_symbols(fact, table) for fact in (claim, *others)}
     # Nearly every fact has an n or an i, so these link only the facts that have nothing else.
-    links = {fact: {s for s in symbols if not _is_index(s)} or symbols for fact, symbols in reach.items()}
+    links = {fact: {s for s in symbols if not is_index(s)} or symbols for fact, symbols in reach.items()}
     known, equations = set(reach[claim]), list[Fact]()
     for _ in range(MAX_DISTANCE):
         near = [
@@ -76,16 +74,6 @@ def select(claim: Relation, given: tuple[Fact, ...]) -> Selection:
     definitions = [fact for fact in given if isinstance(fact, Definition) and symbol_of(fact.head) in known]
     chosen = {*definitions, *constraints, *equations}
     return Selection(tuple(definitions), tuple(constraints), tuple(equations), tuple(f for f in given if f in chosen))
-
-
-def unmatched_names(side: Term, other: Term, selection: Selection) -> set[str]:
-    """The quantities and functions of one side that neither the other side nor any equation has."""
-    table = definitions_by_symbol(selection.definitions)
-    known = set(table).union(*[reachable_symbols(node, table) for node in (other, *selection.equations)])
-    bound = {v for node in (side, *selection.definitions) for term in subterms(node) for v in bound_variables(term)}
-    bound.update(*[definition.parameters for definition in selection.definitions])
-    own = reachable_symbols(side, table) - known - bound
-    return {symbol.name if isinstance(symbol, Var) else symbol[0] for symbol in own if not _is_index(symbol)}
 
 
 def _without_idle(equations: list[Fact], reach: dict[Node, set[Symbol]], wanted: set[Symbol]) -> list[Fact]:

@@ -9,18 +9,17 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from olsproof.terms import Apply, Term, Var, as_term, call, is_scalar, shape_of
+from olsproof.terms import Apply, Term, Var, as_term, call, family, is_scalar, per_node, shape_of
 
 from .arithmetic import Value, add, are_scalars, bounded, finite, multiply, total
 from .functions import power
 from .hidden import hidden
 from .random_values import Random, pointwise
-from .survey import symbol_for
 
 
 class _Algebra(NamedTuple):
@@ -45,7 +44,7 @@ class Arbitrary:
 
     def __init__(self, head: Apply, parameters: tuple[Var, ...]) -> None:
         self.head, self.parameters = head, parameters
-        self.family = symbol_for(self._coefficient(0))
+        self.family = family(self._coefficient(0))
         self.weights = {self._weight(place) for place, one in enumerate(parameters) if one.shape}
         self.symbols = {self.family, *self.weights}  # all that is drawn for it
 
@@ -83,17 +82,14 @@ class Arbitrary:
         return _shapes(self.scalars, _TERMS)
 
 
-@lru_cache(maxsize=2048)
+@per_node
 def form_of(use: Apply) -> Arbitrary:
     """The same for all uses of a function with arguments of the same shapes."""
     names = "uvw" if len(use.args) <= 3 else [f"u_{{{place + 1}}}" for place in range(len(use.args))]
     pairs = zip(names, use.args, strict=False)
     parameters = tuple(Var(name, shape=None if is_scalar(argument) else shape_of(argument)) for name, argument in pairs)
     head = Apply(use.name, parameters, use.shape, use.random)
-    if "form" not in vars(head):  # kept on the interned head, so that a function never has two
-        vars(head)["form"] = Arbitrary(head, parameters)
-    form: Arbitrary = vars(head)["form"]
-    return form
+    return Arbitrary(head, parameters) if head is use else form_of(head)
 
 
 def combination(scalars: Sequence[Value], coefficients: Sequence[Value]) -> Value:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from olsproof.terms import (
@@ -23,6 +23,7 @@ from olsproof.terms import (
     arguments,
     children,
     free_variables,
+    per_node,
     symbol_of,
 )
 
@@ -137,7 +138,7 @@ def _inputs_within(nodes: Iterable[Definition | Term | Range], bound: Iterable[V
     return _NONE.union(*map(_inputs, nodes)).difference(bound)
 
 
-@lru_cache(maxsize=8192)
+@per_node
 def _unnamed_inputs(node: Node) -> Inputs:
     """Those that are no free variables."""
     found = _NONE.union(*map(_unnamed_inputs, children(node)))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from functools import lru_cache, reduce
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from flint import arb, fmpq
@@ -36,6 +37,7 @@ from olsproof.terms import (
     block_sizes,
     free_variables,
     is_scalar,
+    per_node,
     product_runs,
     shape_of,
 )
@@ -70,16 +72,13 @@ LIFTED_WORK = 2  # for a product of matrices, dual numbers or other values with 
 _CALL_WORK = dict.fromkeys(("gamma", "factorial", "digamma", "beta", "binomial", "erf"), 8)
 
 
-_free = lru_cache(maxsize=4096)(free_variables)
-
-
 class Evaluator(Scope):
     def value(self, term: Any, bound: Bound = NOTHING) -> Value:
         """A term that depends on no bound variable is worked out once."""
         if bound:
             if (value := bound.get(term)) is not None and not term.indices:
                 return value
-            if not _free(term).isdisjoint(bound) or (
+            if not free_variables(term).isdisjoint(bound) or (
                 not self.dependence.capturable.isdisjoint(bound)
                 and not self.dependence.mentioned_in(term).isdisjoint(bound)
             ):
@@ -98,7 +97,7 @@ def _number(scope: Scope, term: Num, _: Bound) -> Value:
     return scope.decimals.get(term, arb(exact, rational(term.slack)))
 
 
-@lru_cache(maxsize=1024)
+@per_node
 def _exact(number: Num) -> Value:
     return rational(number.value)
 
@@ -134,8 +133,8 @@ def _multiply(scope: Scope, term: Mul, bound: Bound) -> Value:
     return bounded(product if scale is UNIT else multiply(product, scale))
 
 
-@lru_cache(maxsize=2048)
-def _runs(term: Mul) -> list[list[Term]]:
+@per_node
+def _runs(term: Mul) -> Sequence[Sequence[Term]]:
     runs = product_runs(term) if has_feature(term, "matrices") else []
     return runs or [list(term.factors)]
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
-from olsproof.terms import MINUS_ONE, ZERO, Add, Apply, Call, Mul, Num, Pow, Relation, Term, Var, call
+from olsproof.terms import MINUS_ONE, ZERO, Add, Apply, Call, Mul, Num, Pow, Relation, Term, Var, call, per_node
 
 
-@lru_cache(maxsize=512)
+@per_node
 def isolations(fact: Relation) -> list[tuple[Var | Apply, Term]]:
     """Each symbol with its formula. A symbol that stands alone already comes first."""
     pairs = ((fact.left, fact.right), (fact.right, fact.left))
@@ -19,7 +18,7 @@ def isolations(fact: Relation) -> list[tuple[Var | Apply, Term]]:
     ]
 
 
-@lru_cache(maxsize=512)
+@per_node
 def without_logs(fact: Relation) -> Relation:
     """log a = b as a = exp b, which is linear in more of its unknowns."""
     for side, other in ((fact.left, fact.right), (fact.right, fact.left)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from olsproof.terms import (
@@ -22,6 +21,7 @@ from olsproof.terms import (
     Term,
     Var,
     free_variables,
+    per_node,
 )
 
 from .hidden import COLUMN, ROW, hidden
@@ -39,7 +39,7 @@ class Moment(NamedTuple):
     value: Term
 
 
-@lru_cache(maxsize=512)
+@per_node
 def moment_in(fact: Fact) -> Moment | None:
     if isinstance(fact, Relation) and fact.operator == "=":
         for side, value in ((fact.left, fact.right), (fact.right, fact.left)):
@@ -100,7 +100,7 @@ def with_moments(subject: Var, moments: list[Moment]) -> Term:
     return result - Expect(result, mean.given) + mean.value if mean else result
 
 
-@lru_cache(maxsize=256)
+@per_node
 def with_law(fact: Distributed) -> Term:
     (law, parameters), subject = general_form(fact), fact.subject
     if law != "normal":

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from zlib import crc32
 
-from olsproof.terms import Term, Var
+from olsproof.terms import Term, Var, per_node
 
 _PRIME = 2**61 - 1
 
 
-@lru_cache(maxsize=1024)
+@per_node
 def spelling(symbol: Term) -> bytes:
     """The same in every process, unlike a hash. Symbols are also sorted by it."""
     return repr(symbol).encode()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from olsproof.terms import (
     INFINITY,
+    MIRRORED,
     ZERO,
     Apply,
     Covariance,
@@ -33,6 +34,7 @@ from olsproof.terms import (
     call,
     children,
     definitions_by_symbol,
+    family,
     free_variables,
     is_scalar,
     reachable_symbols,
@@ -47,9 +49,7 @@ from .isolation import isolations, without_logs
 from .laws import LAWS, general_form
 from .moments import Moment, compatible, moment_in, with_law, with_moments
 from .structures import Structure, construction, gram_root, structure_in
-from .survey import BLANK, symbol_for
-
-MIRRORED: dict[Operator, Operator] = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+from .survey import BLANK
 
 
 class Bound(NamedTuple):
@@ -195,7 +195,7 @@ class Premises:
         usable = self._can_compute(fact.subject, body, each) and (fact.law == "normal" or not fact.subject.shape)
         if usable:
             self._add_rule(fact.subject, body, each)
-            self.laws[symbol_for(fact.subject)] = fact
+            self.laws[family(fact.subject)] = fact
             self.law_parameters.update(*map(self.reach, fact.parameters))
         return usable
 
@@ -205,7 +205,7 @@ class Premises:
         for moment in filter(None, map(moment_in, equations)):
             names_a_matrix = isinstance(moment.value, Var) and moment.value.shape and not moment.fact.each
             if moment.kind == "mean" or not names_a_matrix:
-                by_subject.setdefault(symbol_for(moment.subject), []).append(moment)
+                by_subject.setdefault(family(moment.subject), []).append(moment)
         needed = []
         for symbol, candidates in by_subject.items():
             if not (moments := compatible(candidates)):
@@ -225,7 +225,7 @@ class Premises:
 
     def _is_identical(self, symbol: Var) -> bool:
         samples = [fact for fact in self.independence if isinstance(fact, Sample) and fact.identical]
-        return any(symbol == symbol_for(member) for fact in samples for member in fact.families)
+        return any(symbol == family(member) for fact in samples for member in fact.families)
 
     def _use_gram(self, fact: Relation) -> list[Property]:
         """Meet XᵀX = M by construction. Returns what M must then satisfy."""

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 
-from olsproof.terms import Definition, Fact, Node, Relation, ShapeError, Term, Var, common_shape, shape_of, symbol_of
+from olsproof.terms import (
+    Definition,
+    Fact,
+    Node,
+    Relation,
+    ShapeError,
+    Term,
+    Var,
+    common_shape,
+    per_node,
+    shape_of,
+    symbol_of,
+)
 
 from .arbitrary import Arbitrary
 from .dependence import Dependence, Inputs
@@ -42,7 +54,7 @@ def _prepared(facts: tuple[Fact, ...], moments: bool, varying: tuple[Var, ...]) 
     raise Unsupported("the shapes do not fit")
 
 
-@lru_cache(maxsize=2048)
+@per_node
 def _fits(node: Node) -> bool:
     try:
         if has_feature(node, "matrices"):

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from flint import fmpq
 
-from olsproof.terms import Apply, Const, Definition, Mul, Num, Range, Shape, Symbol, Term, Var, arguments
+from olsproof.terms import Apply, Const, Definition, Mul, Num, Range, Shape, Symbol, Term, Var, arguments, family
 
 from .analysis import Analyst
 from .arbitrary import Arbitrary, combination, form_of
@@ -22,7 +22,6 @@ from .laws import Draw
 from .matrices import assemble
 from .point import Indices, Point, cells_of_matrix
 from .random_values import Source
-from .survey import symbol_for
 
 Bound = dict[Var, Value]  # the values of bound variables and parameters
 Decimals = dict[Num, Value]
@@ -121,7 +120,7 @@ class Scope(ABC):
         return tuple([_key(self.value(index, bound)) for index in indices])
 
     def member(self, term: Var, bound: Bound) -> Member:
-        return (symbol_for(term), self.keys(term.indices, bound)) if term.indices else (term, ())
+        return (family(term), self.keys(term.indices, bound)) if term.indices else (term, ())
 
     def variable(self, term: Var, bound: Bound) -> Value:
         return self._value_of(self.member(term, bound), bound)

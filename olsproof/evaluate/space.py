@@ -9,12 +9,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Set
 
-from olsproof.terms import Independent, Sample, Symbol, Term, Var, symbols_in
+from olsproof.terms import Independent, Sample, Symbol, Term, Var, family, symbols_in
 
 from .moments import stand_in
 from .noise import spelling
 from .premises import Premises
-from .survey import symbol_for
 
 
 class Space:
@@ -59,7 +58,7 @@ class Space:
     def _behind(self, variables: Iterable[Var]) -> list[Var]:
         """The drawn variables that make these random."""
         found: list[Var] = []
-        for variable in map(symbol_for, variables):
+        for variable in map(family, variables):
             if variable in self._premises.shaped:
                 found.append(stand_in(variable))
             elif variable in self._premises.laws or self._premises.is_drawn(variable):
@@ -74,7 +73,7 @@ class Space:
             for variable in self._behind([member]):
                 self.depth[variable] = min(len(one.indices) for one in families) or 1
                 self.sampled[variable] = identical or self.sampled.get(variable, False)
-                computed = variable not in (symbol_for(member), stand_in(symbol_for(member)))
+                computed = variable not in (family(member), stand_in(family(member)))
                 self.exact &= bool(variable.indices or not member.indices) and not (computed and identical)
 
     def _note_independent(self, fact: Independent) -> None:

@@ -24,6 +24,7 @@ from olsproof.terms import (
     Var,
     call,
     is_scalar,
+    per_node,
 )
 
 from .hidden import COLUMN, ROW, hidden
@@ -35,7 +36,7 @@ class Cholesky(Pow):
     """The triangular root of a definite matrix, built with the exponent ½."""
 
 
-@lru_cache(maxsize=512)
+@per_node
 def structure_in(fact: Fact) -> tuple[Var, Structure] | None:
     """The matrix and the structure that a fact states. `columns` and `rows` are orthonormal ones."""
     if isinstance(fact, Property) and isinstance(fact.subject, Var) and fact.subject.shape:
@@ -85,7 +86,7 @@ def construction(matrix: Var, *wanted: Structure) -> Term:
     return Table(ROW, COLUMN, matrix.shape, Entry(free, call("min", ROW, COLUMN), call("max", ROW, COLUMN)))
 
 
-@lru_cache(maxsize=512)
+@per_node
 def gram_root(fact: Relation) -> tuple[Var, Term, Term] | None:
     """From XᵀX = M or X Xᵀ = M: the matrix X, a generic solution for it, and M."""
     for side, gram in ((fact.left, fact.right), (fact.right, fact.left)):

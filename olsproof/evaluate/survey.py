@@ -36,6 +36,7 @@ from olsproof.terms import (
     children,
     family,
     free_variables,
+    per_node,
     subterms,
 )
 
@@ -49,8 +50,6 @@ ORDERS = ("<", "≤", ">", "≥")
 
 Feature = Literal["kinks", "matrices", "moments", "rounding", "plus-minus", "infinity"]
 Note = tuple[Role | Literal["feature", "extent", "start", "condition", "limit", "bound"], Any]
-
-symbol_for = lru_cache(maxsize=4096)(family)
 
 
 class Survey:
@@ -77,7 +76,7 @@ class Survey:
         return self if len(notes) == len(self._notes) else _shared(tuple(notes))
 
     def counting(self, variable: Var) -> Survey:
-        return _shared((*self._notes, ("count", symbol_for(variable))))
+        return _shared((*self._notes, ("count", family(variable))))
 
     @cached_property
     def closed_extents(self) -> list[Term]:
@@ -94,7 +93,7 @@ def has_feature(node: Node, feature: Feature) -> bool:
     return ("feature", feature) in _notes_in(node)
 
 
-@lru_cache(maxsize=8192)
+@per_node
 def _notes_in(node: Node) -> dict[Note, None]:
     notes: dict[Note, None] = {}
     for child in children(node):
@@ -117,7 +116,7 @@ def _own_notes(node: Node) -> Iterator[Note]:
             yield from _lengthened((node.exponent,))
         case Var():
             if node.sort != "real":
-                yield "dimension" if node.sort == "size" else "integer", symbol_for(node)
+                yield "dimension" if node.sort == "size" else "integer", family(node)
             yield from _assigned(node.indices, "index")
         case Call(function, args):
             if function in KINKS and any(variable.sort != "real" for variable in _added_variables(args)):
@@ -166,11 +165,11 @@ def _limits(limits: Iterable[Term]) -> list[Note]:
 
 def _lengthened(args: tuple[Term, ...]) -> list[Note]:
     """A size inside a function or an exponent must take large values, like the limit of a sum."""
-    return [("length", symbol_for(variable)) for variable in _added_variables(args) if variable.sort == "size"]
+    return [("length", family(variable)) for variable in _added_variables(args) if variable.sort == "size"]
 
 
 def _assigned(terms: Iterable[Term], role: Role) -> list[Note]:
-    return [(role, symbol_for(variable)) for variable in _added_variables(terms)]
+    return [(role, family(variable)) for variable in _added_variables(terms)]
 
 
 def _added_variables(terms: Iterable[Term]) -> list[Var]:
@@ -210,7 +209,7 @@ def _constants(terms: Iterable[Term]) -> list[Fraction]:
     return found
 
 
-@lru_cache(maxsize=1024)
+@per_node
 def limits_of(binder: Binder) -> tuple[Term, Term]:
     """Where a sum, product or integral starts and ends. A set that is only named has a size of its own."""
     if binder.lower:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
@@ -293,10 +294,7 @@ class Meanings:
         if not self.usage.has_moments:
             return
 
-        def is_matrix(symbol: Var) -> bool:
-            return not self.shapes.sizes.is_one(self.shapes.shape(symbol, 0)[1])
-
-        randomness = Randomness(self.usage, is_matrix)
+        randomness = Randomness(self.usage, partial(_is_matrix, self.shapes))
         for moment, (symbols, role, _) in declarations:
             if role in ("random", "constant"):
                 names = {symbol.name + "()" * isinstance(symbol, Apply) for symbol in self.symbols(symbols, moment)}
@@ -304,6 +302,10 @@ class Meanings:
         randomness.constants -= randomness.names
         randomness.learn(chains)
         self.shapes.is_random = randomness
+
+
+def _is_matrix(shapes: Shapes, symbol: Var) -> bool:
+    return not shapes.sizes.is_one(shapes.shape(symbol, 0)[1])
 
 
 def _isolated() -> suppress:

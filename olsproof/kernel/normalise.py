@@ -176,12 +176,12 @@ class Scope:
             store_bound(value, NONNEGATIVE, frozenset(self.ring.used))
         return value
 
-    def run(self, run: list[Term]) -> Poly:
+    def run(self, run: Sequence[Term]) -> Poly:
         if len(run) == 1:
             return self.scalar(run[0])
         return self.noting(reduce(matmul, map(self.grid, run)).cells[0][0], lambda: self._is_square(run))
 
-    def _is_square(self, run: list[Term]) -> bool:
+    def _is_square(self, run: Sequence[Term]) -> bool:
         """Whether a product is uᵀu, or uᵀAu with A semidefinite."""
         half = len(run) // 2
         if len(run) % 2:

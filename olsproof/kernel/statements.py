@@ -8,6 +8,7 @@ from itertools import product
 
 from olsproof.terms import (
     MINUS_ONE,
+    MIRRORED,
     ONE,
     PLUS_MINUS,
     ZERO,
@@ -28,9 +29,9 @@ from olsproof.terms import (
     common_shape,
     family,
     is_scalar,
-    map_children,
     shape_of,
     subterms,
+    with_sign,
 )
 
 from .conditions import LEVELS
@@ -43,15 +44,14 @@ from .poly import POSITIVE, Poly, UndecidedError
 from .signs import learn_nonzero, require_nonnegative
 from .transform import Domain
 
-MIRRORED = {"<": ">", "≤": "≥"}
 UNREADABLE = (UndecidedError, ShapeError, SubstitutionError)
 
 
 def oriented(relation: Relation) -> Relation:
     """The relation with > or ≥ in place of < or ≤."""
-    if relation.operator not in MIRRORED:
+    if relation.operator not in ("<", "≤"):
         return relation
-    return Relation(">" if relation.operator == "<" else "≥", relation.right, relation.left, relation.each)
+    return Relation(MIRRORED[relation.operator], relation.right, relation.left, relation.each)
 
 
 def quantified(problem: Problem, relation: Relation) -> Scope:
@@ -96,14 +96,9 @@ def claimed(scope: Scope, claim: Relation) -> Grid:
                 # A square matrix with a right inverse has no other, so a block inverse needs no formula.
                 return difference(scope, side.base * other, Identity(shape_of(side)[0]))
     if PLUS_MINUS in subterms(claim.right) and PLUS_MINUS not in subterms(claim.left) and is_scalar(claim.left):
-        gaps = (difference(scope, claim.left, _signed(claim.right, sign)) for sign in (ONE, MINUS_ONE))
+        gaps = (difference(scope, claim.left, with_sign(claim.right, sign)) for sign in (ONE, MINUS_ONE))
         return Grid.of(scope.ring.product(gap.cells[0][0] for gap in gaps))
     return difference(scope, claim.left, claim.right)
-
-
-def _signed(term: Term, sign: Term) -> Term:
-    """The term with one sign for its own ±. A ± in a definition that it uses is another matter."""
-    return sign if term == PLUS_MINUS else map_children(term, lambda child: _signed(child, sign))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from olsproof.kernel.elementary import Exp, Log, Root
 from olsproof.kernel.matrices import Inverse
 from olsproof.kernel.poly import Atom
 from olsproof.kernel.quotients import numerator
-from olsproof.terms import Fact, Relation, Var, definitions_by_symbol, family, reachable_symbols
+from olsproof.terms import Fact, Relation, Var, definitions_by_symbol, family, name_of, reachable_symbols
 
 from .linear import eliminate
 from .rewriting import Rules
@@ -30,7 +30,7 @@ def may_follow(theory: Theory, premises: Sequence[Fact], definitions: Sequence[F
         return True
     table = definitions_by_symbol(definitions)
     symbols = set().union(*[reachable_symbols(fact, table) for fact in premises])
-    names = {symbol.name if isinstance(symbol, Var) else symbol[0] for symbol in symbols}
+    names = set(map(name_of, symbols))
 
     def is_foreign(atom: Atom) -> bool:
         own = {getattr(name, "name", None) for name in atom.names}

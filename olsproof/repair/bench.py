@@ -15,6 +15,7 @@ from olsproof.repair.records import Failure
 from olsproof.repair.samples import Samples
 from olsproof.terms import (
     MINUS_ONE,
+    MIRRORED,
     Add,
     Apply,
     Expect,
@@ -22,7 +23,6 @@ from olsproof.terms import (
     Matrix,
     Mul,
     Num,
-    Operator,
     Pow,
     Relation,
     Symbol,
@@ -34,7 +34,6 @@ from olsproof.terms import (
 
 # What other work is worth in tokens read.
 PER_READING, PER_SAMPLE, PER_CHECK = 10, 250, 500
-_FLIPPED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 Sides = tuple[Tokens, Tokens]
 
@@ -50,7 +49,7 @@ class Bench:
         self.sides: Sides = failure.left, failure.right
         reading = next(failure.context.readings(self.sides))
         self.claim, self.given = failure.setting.claim(reading), tuple(failure.setting.support(reading))
-        self.is_equation = self.claim.operator not in _FLIPPED
+        self.is_equation = self.claim.operator not in MIRRORED
         parts = subterms(self.claim)
         self.has_matrices = any(isinstance(part, Matrix) or (isinstance(part, Var) and part.shape) for part in parts)
         self._per_sketch = PER_READING + len(parts) + sum(len(subterms(fact)) for fact in self.given) // 2
@@ -92,7 +91,7 @@ class Bench:
         """The same for an inequality that is turned round."""
         if self.is_equation:
             return None
-        flipped = replace(self.claim, operator=_FLIPPED[self.claim.operator])
+        flipped = replace(self.claim, operator=MIRRORED[self.claim.operator])
         sample = self.samples.first
         outcome = check_claim(flipped, self.given) if sample and sample.holds(flipped) else None
         return outcome if outcome and outcome.holds else None

@@ -23,6 +23,7 @@ from olsproof.terms import (
     Var,
     arguments,
     free_variables,
+    per_node,
     subterms,
     symbol_of,
 )
@@ -30,7 +31,7 @@ from olsproof.terms import (
 Head = Var | Apply
 
 
-@lru_cache(maxsize=2048)
+@per_node
 def heads_in(root: Node) -> tuple[Head, ...]:
     """The free variables and the applications of the author's functions, as they are written."""
     free = free_variables(root)
@@ -45,12 +46,13 @@ def heads_in(root: Node) -> tuple[Head, ...]:
     )
 
 
+@per_node
 def is_quantity(head: Head) -> bool:
     """Sizes and indices are everywhere, so sharing one says nothing of two formulas."""
     return isinstance(head, Apply) or head.sort == "real" or bool(head.indices) or head.random
 
 
-@lru_cache(maxsize=2048)
+@per_node
 def label_of(head: Head) -> str:
     """A name that tells β₀ from β₁, but not xᵢ from xⱼ."""
     indices = head.indices if isinstance(head, Var) else ()
@@ -58,7 +60,7 @@ def label_of(head: Head) -> str:
     return head.name + ("".join(numbers) if len(numbers) == len(indices) else "_" * len(indices))
 
 
-@lru_cache(maxsize=2048)
+@per_node
 def quantities_in(root: Node) -> frozenset[str]:
     return frozenset(label_of(head) for head in heads_in(root) if is_quantity(head))
 
@@ -97,7 +99,8 @@ def is_root(term: Term) -> bool:
     return isinstance(term, Pow) and not (isinstance(term.exponent, Num) and term.exponent.value.denominator == 1)
 
 
-def derivatives_in(root: Node) -> list[Term]:
+@per_node
+def derivatives_in(root: Node) -> Sequence[Term]:
     return [
         term
         for term in subterms(root)

@@ -1,7 +1,20 @@
 """The language of the engine: terms, facts about them, and their shapes. It imports nothing else of olsproof."""
 
-from .definitions import Symbol, arguments, definitions_by_symbol, reachable_symbols, symbol_of, symbols_in
-from .facts import LAWS, Definition, Distributed, Fact, Independent, Operator, Property, Range, Relation, Sample
+from .definitions import Symbol, arguments, definitions_by_symbol, name_of, reachable_symbols, symbol_of, symbols_in
+from .facts import (
+    LAWS,
+    MIRRORED,
+    Definition,
+    Distributed,
+    Fact,
+    Independent,
+    Operator,
+    Property,
+    Range,
+    Relation,
+    Sample,
+)
+from .memo import per_node
 from .shapes import SCALAR, ShapeError, block_sizes, common_shape, is_scalar, product_runs, shape_of, total_size
 from .tree import (
     FUNCTIONS,
@@ -49,6 +62,7 @@ from .walk import (
     map_children,
     substitute,
     subterms,
+    with_sign,
 )
 
 __all__ = [
@@ -57,6 +71,7 @@ __all__ = [
     "INFINITY",
     "LAWS",
     "MINUS_ONE",
+    "MIRRORED",
     "ONE",
     "PI",
     "PLUS_MINUS",
@@ -111,6 +126,8 @@ __all__ = [
     "fresh_variable",
     "is_scalar",
     "map_children",
+    "name_of",
+    "per_node",
     "product_runs",
     "reachable_symbols",
     "shape_of",
@@ -119,4 +136,5 @@ __all__ = [
     "symbol_of",
     "symbols_in",
     "total_size",
+    "with_sign",
 ]

@@ -5,27 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .facts import Definition, Fact
+from .memo import per_node
 from .tree import Apply, Node, Term, Var
 from .walk import family, subterms
 
 Symbol = Var | tuple[str, int]  # a variable's family, or a function's name and number of arguments
 
 
+@per_node
 def symbol_of(term: Var | Apply) -> Symbol:
     return family(term) if isinstance(term, Var) else (term.name, len(term.args))
+
+
+def name_of(symbol: Symbol) -> str:
+    return symbol.name if isinstance(symbol, Var) else symbol[0]
 
 
 def arguments(term: Var | Apply) -> tuple[Term, ...]:
     return term.indices if isinstance(term, Var) else term.args
 
 
+@per_node
 def symbols_in(root: Node) -> frozenset[Symbol]:
     """Every variable family and function that occurs in a term or a fact, bound or free."""
-    known: frozenset[Symbol] | None = root.__dict__.get("symbols")
-    if known is None:
-        found = (symbol_of(term) for term in subterms(root) if isinstance(term, Var | Apply))
-        known = root.__dict__["symbols"] = frozenset(found)
-    return known
+    return frozenset([symbol_of(term) for term in subterms(root) if isinstance(term, Var | Apply)])
 
 
 def definitions_by_symbol(facts: Iterable[Fact]) -> dict[Symbol, list[Definition]]:

@@ -8,6 +8,8 @@ from .tree import Apply, Node, Term, Var, node
 
 Operator = Literal["=", "≠", "<", "≤", ">", "≥", "≈", "∝", "≐"]  # ≐ is equality up to an added constant
 
+MIRRORED: dict[Operator, Operator] = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+
 # Each named distribution and its parameters, in order.
 LAWS: dict[str, tuple[str, ...]] = {
     "normal": ("mean", "variance"),  # of a scalar, or of a vector with its covariance matrix

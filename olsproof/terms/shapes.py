@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from .memo import per_node
 from .tree import (
     ONE,
     ZERO,
@@ -40,15 +41,14 @@ class ShapeError(ValueError):
         self.term, self.first, self.second = term, first, second
 
 
+@per_node
 def shape_of(term: Term) -> Shape:
     """The rows and columns of a term; `SCALAR` for a scalar. Raises `ShapeError` for a term that has no shape."""
-    known: Shape | None = term.__dict__.get("known_shape")
-    if known is None:
-        rows, columns = _shape(term)
-        known = term.__dict__["known_shape"] = (total_size([rows]), total_size([columns]))
-    return known
+    shape = _shape(term)
+    return SCALAR if shape == SCALAR else (total_size(shape[:1]), total_size(shape[1:]))
 
 
+@per_node
 def is_scalar(term: Term) -> bool:
     return shape_of(term) == SCALAR
 
@@ -70,7 +70,8 @@ def total_size(sizes: Sequence[Term]) -> Term:
     return parts[0] if len(parts) == 1 else Add(tuple(parts))
 
 
-def product_runs(product: Mul) -> list[list[Term]]:
+@per_node
+def product_runs(product: Mul) -> Sequence[Sequence[Term]]:
     """The factors in runs that multiply as matrices. Each run but at most one is a scalar."""
     scalars: list[list[Term]] = []
     run: list[Term] = []

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
 from weakref import ref
 
@@ -17,34 +17,41 @@ Shape = tuple["Term", "Term"]
 
 T = TypeVar("T")
 
-# A `WeakValueDictionary` would do, at three times the cost of what is the commonest call in the program.
-_living: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
-
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[T]) -> type[T]:
     # The docstring spares `dataclass` from inspecting a signature to write one, which would slow every start.
     cls.__doc__ = cls.__doc__ or cls.__name__
-    return dataclass(init=False, eq=False, repr=False)(cls)
+    made: Any = dataclass(init=False, eq=False, repr=False)(cls)
+    made._defaults = tuple([getattr(cls, name) for name in made.__match_args__ if hasattr(cls, name)])
+    return cls
 
 
 class Node:
     """Interned, so that equal trees are one object: they are dictionary keys all over the engine."""
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _defaults: ClassVar[tuple[Any, ...]] = ()  # of the last fields
+    # A `WeakValueDictionary` would do, at three times the cost of what is the commonest call in the program.
+    _living: ClassVar[dict[tuple[Any, ...], ref[Any]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._living = {}
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
-        names = cls.__match_args__
-        if len(values) < len(names):
+        names, living = cls.__match_args__, cls._living
+        if named:
             values += tuple([named.pop(name) if name in named else getattr(cls, name) for name in names[len(values) :]])
-        if named or len(values) > len(names):
+        elif len(values) < len(names):
+            values += cls._defaults[len(values) - len(names) :]
+        if named or len(values) != len(names):
             raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
-        known = _living.get(key := (cls, values))
+        known = living.get(values)
         found: Self | None = None if known is None else known()
         if found is None:
             found = object.__new__(cls)
-            _living[key] = ref(found, partial(_living.pop, key))
-            found.__dict__.update(zip(names, values, strict=True), field_values=values)
+            living[values] = ref(found, partial(living.pop, values))
+            found.__dict__.update(zip(names, values, strict=False), field_values=values)
         return found
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -264,8 +271,13 @@ FUNCTIONS: dict[str, int | None] = {
 }
 
 
+@lru_cache(maxsize=256)  # a fraction is slow to make, and slower to hash
+def _number(value: int | Fraction) -> Num:
+    return Num(Fraction(value))
+
+
 def as_term(value: Term | int | Fraction) -> Term:
-    return value if isinstance(value, Term) else Num(Fraction(value))
+    return value if isinstance(value, Term) else _number(value)
 
 
 def call(function: str, *args: Term) -> Term:

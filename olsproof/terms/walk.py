@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
-from .tree import Binder, Derivative, Node, Table, Term, Var
+from .memo import per_node
+from .tree import PLUS_MINUS, Binder, Derivative, Node, Table, Term, Var
 
 N = TypeVar("N", bound=Node)
 ANY_INDEX = Var("·")
 
 
+@per_node
 def children(parent: Node) -> tuple[Term, ...]:
     """The terms directly inside a term or a fact, shapes and bound variables included."""
-    known: tuple[Term, ...] | None = parent.__dict__.get("children")
-    if known is None:
-        known = parent.__dict__["children"] = tuple(_terms_in(parent.fields()))
-    return known
+    return tuple(_terms_in(parent.fields()))
 
 
 def _terms_in(fields: tuple[Any, ...]) -> Iterator[Term]:
@@ -30,15 +30,13 @@ def _terms_in(fields: tuple[Any, ...]) -> Iterator[Term]:
             yield from children(field)
 
 
+@per_node
 def subterms(root: Node) -> tuple[Term, ...]:
     """Each distinct term in a term or a fact, inner ones first."""
-    known: tuple[Term, ...] | None = root.__dict__.get("subterms")
-    if known is None:
-        seen: dict[Term, None] = {}
-        for top in (root,) if isinstance(root, Term) else children(root):
-            _collect(top, seen)
-        known = root.__dict__["subterms"] = tuple(seen)
-    return known
+    seen: dict[Term, None] = {}
+    for top in (root,) if isinstance(root, Term) else children(root):
+        _collect(top, seen)
+    return tuple(seen)
 
 
 def _collect(term: Term, seen: dict[Term, None]) -> None:
@@ -67,28 +65,19 @@ def bound_variables(term: Node) -> tuple[Var, ...]:
     return (term.row, term.column) if isinstance(term, Table) else ()
 
 
+@per_node
 def family(variable: Var) -> Var:
     """What all members of an indexed family have in common; a plain variable is its own family."""
-    if not variable.indices:
-        return variable
-    known: Var | None = variable.__dict__.get("family")
-    if known is None:
-        known = variable.__dict__["family"] = replace(variable, indices=(ANY_INDEX,) * len(variable.indices))
-    return known
+    return Var(variable.name, (ANY_INDEX,) * len(variable.indices), variable.shape, variable.sort, variable.random)
 
 
+@per_node
 def free_variables(root: Node) -> frozenset[Var]:
     """The free plain variables and the `family` of each indexed one, in indices and shapes too."""
-    known: frozenset[Var] | None = root.__dict__.get("free")
-    if known is None:
-        if isinstance(root, Binder | Table):
-            outside = children(root)[len(bound_variables(root)) : -1]
-            known = (free_variables(root.body) - set(bound_variables(root))).union(*map(free_variables, outside))
-        else:
-            known = frozenset([family(root)] if isinstance(root, Var) else [])
-            known = known.union(*map(free_variables, children(root)))
-        root.__dict__["free"] = known
-    return known
+    if isinstance(root, Binder | Table):
+        outside = children(root)[len(bound_variables(root)) : -1]
+        return (free_variables(root.body) - set(bound_variables(root))).union(*map(free_variables, outside))
+    return frozenset([family(root)] if isinstance(root, Var) else []).union(*map(free_variables, children(root)))
 
 
 def fresh_variable(like: Var, *avoid: Node) -> Var:
@@ -104,32 +93,39 @@ class SubstitutionError(ValueError):
 
 def substitute(root: N, values: Mapping[Var, Term]) -> N:
     """Replace free variables, all at once. An indexed key replaces that member only, as written."""
-
-    def visit(term: Term) -> Term:
-        if isinstance(term, Var) and term in values:
-            return values[term]
-        present = {key: value for key, value in values.items() if family(key) in free_variables(term)}
-        if not present:
-            return term
-        if isinstance(term, Binder | Table):
-            return under_binder(term, present)
-        if isinstance(term, Derivative) and any(
-            family(term.variable) in free_variables(side) for pair in present.items() for side in pair
-        ):
-            raise SubstitutionError(f"cannot substitute into a derivative by {term.variable.name}")
-        return map_children(term, visit)
-
-    def under_binder(term: Binder | Table, present: dict[Var, Term]) -> Term:
-        bound = bound_variables(term)
-        inner = {key: value for key, value in present.items() if free_variables(key).isdisjoint(bound)}
-        for variable in bound:
-            if any(variable in free_variables(value) for value in inner.values()):
-                inner[variable] = fresh_variable(variable, term.body, *bound, *inner.values())
-        names: list[Any] = [inner.get(variable, variable) for variable in bound]
-        body = substitute(term.body, inner)
-        if isinstance(term, Table):
-            return Table(names[0], names[1], (visit(term.shape[0]), visit(term.shape[1])), body)
-        return type(term)(names[0], term.lower and visit(term.lower), visit(term.upper), body)
-
-    result: Any = visit(root) if isinstance(root, Term) else map_children(root, visit)
+    result: Any = _replaced(values, root) if isinstance(root, Term) else map_children(root, partial(_replaced, values))
     return result  # type: ignore[no-any-return]
+
+
+def _replaced(values: Mapping[Var, Term], term: Term) -> Term:
+    if isinstance(term, Var) and term in values:
+        return values[term]
+    free = free_variables(term)
+    present = {key: value for key, value in values.items() if family(key) in free}
+    if not present:
+        return term
+    if isinstance(term, Binder | Table):
+        return _replaced_under(present, term)
+    if isinstance(term, Derivative) and any(
+        family(term.variable) in free_variables(side) for pair in present.items() for side in pair
+    ):
+        raise SubstitutionError(f"cannot substitute into a derivative by {term.variable.name}")
+    return map_children(term, partial(_replaced, present))
+
+
+def _replaced_under(values: Mapping[Var, Term], term: Binder | Table) -> Term:
+    bound, outside = bound_variables(term), partial(_replaced, values)
+    inner = {key: value for key, value in values.items() if free_variables(key).isdisjoint(bound)}
+    for variable in bound:
+        if any(variable in free_variables(value) for value in inner.values()):
+            inner[variable] = fresh_variable(variable, term.body, *bound, *inner.values())
+    names: list[Any] = [inner.get(variable, variable) for variable in bound]
+    body = _replaced(inner, term.body)
+    if isinstance(term, Table):
+        return Table(names[0], names[1], (outside(term.shape[0]), outside(term.shape[1])), body)
+    return type(term)(names[0], term.lower and outside(term.lower), outside(term.upper), body)
+
+
+def with_sign(term: Term, sign: Term) -> Term:
+    """The term with one sign for its own ±. A ± in a definition that it uses is another matter."""
+    return sign if term == PLUS_MINUS else map_children(term, lambda child: with_sign(child, sign))

@@ -14,7 +14,7 @@ def test_a_sample_stops_a_false_proof_from_a_faulty_kernel(monkeypatch):
     monkeypatch.setattr(Theory, "closes", lambda theory, goal: True)
     u, v = Var("unused"), Var("elsewhere")  # the engine remembers its answers, so no other test may ask these
     claim = Relation("=", (u + v) ** 2, u**2 + v**2)
-    assert prove_claim(claim).status == "proved"
+    assert "disagree" in prove_claim(claim).reason
     assert "disagree" in check_claim(claim).reason
     (step,) = verify_text("$$ (\\xi + \\zeta)^7 = \\xi^7 + \\zeta^7 $$").steps
     assert not step.proved

@@ -332,4 +332,4 @@ def test_a_derivative_is_worked_out_as_a_reader_would_write_it():
 
 @pytest.mark.parametrize("term", [as_term(9) ** as_term(9) ** as_term(9) ** 9, (a + b + c + t + lam) ** 1000])
 def test_a_huge_power_is_refused(term):
-    assert "too large" in prove_claim(eq(term, 1)).reason
+    assert "too large" in prove_claim(eq(term, 2 * term)).reason

@@ -4,7 +4,7 @@ from collections import Counter
 from unittest.mock import patch
 
 from olsproof import verify_text
-from olsproof.checking import attempts, prove_claim
+from olsproof.checking import prove_claim
 from olsproof.evaluate import trial
 
 from .generation import derivation
@@ -27,7 +27,7 @@ def truth_of_slip(chain):
 
 def kernel_verdict(claim, given):
     """A failed sample would spare the kernel its search, so here every claim seems to hold."""
-    with patch.object(attempts, "sampled", lambda *_: True):
+    with patch("olsproof.checking.claims.sampled", lambda *_: True):
         return prove_claim(claim, given).status
 
 
