@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -51,7 +53,9 @@ class _Converter:
 
     def term(self, expression: sympy.Basic) -> Term:
         kind = type(expression)
-        if kind in FUNCTION_NAMES:
+        if kind is sympy.log and len(expression.args) == 2:
+            return call("log", self.term(expression.args[0])) / call("log", self.term(expression.args[1]))
+        if kind in FUNCTION_NAMES and terms.FUNCTIONS[FUNCTION_NAMES[kind]] in (len(expression.args), None):
             return call(FUNCTION_NAMES[kind], *map(self.term, expression.args))
         if kind in RECIPROCALS:
             return 1 / call(RECIPROCALS[kind], self.term(expression.args[0]))
@@ -67,7 +71,8 @@ class _Converter:
         return Num(Fraction(int(number.p), int(number.q)))
 
     def decimal(self, number: sympy.Float) -> Term:
-        digits = f"{float(number):.{_FLOAT_DIGITS - 1}e}"
+        places = max(_FLOAT_DIGITS, int(number._prec * math.log10(2)))
+        digits = f"{Decimal(str(sympy.Float(number, places))):.{places - 1}e}"
         if not digits.partition("e")[0].endswith("0"):
             raise DerivationError(f"{number} is a rounded float; write it exactly, such as Rational(1, 3)")
         return Num(Fraction(digits))
@@ -160,7 +165,8 @@ class _Converter:
 
     def repeated(self, operator: Any) -> Term:
         """A sum, product or integral. SymPy lists the innermost limits first."""
-        return self._nested(type(operator), operator.function, list(operator.limits))
+        kind = next((each for each in _BINDERS if isinstance(operator, each)), sympy.Integral)
+        return self._nested(kind, operator.function, list(operator.limits))
 
     def _nested(self, kind: type, body: sympy.Basic, limits: list[sympy.Tuple]) -> Term:
         if not limits:
@@ -203,7 +209,7 @@ class _Converter:
     def function_derivative(self, inner: sympy.Expr, values: Mapping[sympy.Expr, sympy.Expr]) -> Term:
         """f′(g(x)), which SymPy's chain rule writes as a derivative by g(x), or by a dummy that then takes a value."""
         function = inner.expr if isinstance(inner, sympy.Derivative) else None
-        if not isinstance(function, AppliedUndef) or any(function.args.count(v) != 1 for v in inner.variables):
+        if not isinstance(function, AppliedUndef) or not all(_is_one_argument(by, function) for by in inner.variables):
             raise DerivationError(f"`{inner}` cannot be checked: it is not the derivative of a function by an argument")
         application = self.application(function.func(*[argument.xreplace(values) for argument in function.args]))
         assert isinstance(application, Apply)
@@ -249,6 +255,11 @@ class _Converter:
             return terms.substitute(term, {old: new for old, new in changed.items() if old != new})
         except terms.SubstitutionError as error:
             raise DerivationError(f"{error}; differentiate first") from None
+
+
+def _is_one_argument(value: sympy.Basic, function: AppliedUndef) -> bool:
+    """In f(t, t²) the derivative by t is no partial one."""
+    return [argument for argument in function.args if argument.has(value)] == [value]
 
 
 def _summands(term: Term) -> list[Var]:

@@ -13,8 +13,21 @@ from olsproof.interpret import Reading, Scope, Unreadable
 from olsproof.printing import latex, plain_name, text
 from olsproof.read.document import Statement
 from olsproof.read.formula import read_formula, tokenize
-from olsproof.terms import ONE, Apply, Binder, Definition, Num, Pow, Relation, Term, Var, map_children, subterms
-from olsproof.terms.walk import bound_variables
+from olsproof.terms import (
+    ONE,
+    Apply,
+    Binder,
+    Definition,
+    Num,
+    Pow,
+    Relation,
+    Term,
+    Var,
+    bound_variables,
+    free_variables,
+    map_children,
+    subterms,
+)
 
 from .errors import DerivationError
 from .statements import operator_of
@@ -42,8 +55,10 @@ def read_latex(source: str, vocabulary: Vocabulary, points: tuple[Var, Term] | N
         raise DerivationError(f"cannot read `{source}`: {error.reason}") from None
     if reading is None:
         raise DerivationError(f"`{source}` is ambiguous; add brackets, or write it in SymPy")
-    sides = [_Binding(vocabulary, reading, mean).bound(side, frozenset()) for side in reading.sides]
-    return Relation(operator_of(statement.signs[0].operator), sides[0], sides[1]) if statement.signs else sides[0]
+    binding = _Binding(vocabulary, reading, mean)
+    sides = [binding.bound(side, frozenset()) for side in reading.sides]
+    left, right = vocabulary.settled(sides[0]), vocabulary.settled(sides[-1])
+    return Relation(operator_of(statement.signs[0].operator), left, right) if statement.signs else left
 
 
 def _statement(source: str) -> Statement:
@@ -90,12 +105,40 @@ def _spelling(name: str) -> str:
     return plain_name(name).replace(" ", "")
 
 
+def _places(term: Term) -> tuple[Term, ...]:
+    """The parts of a term in which a letter that is usually a whole number, such as k or n, is taken for one."""
+    match term:
+        case Var(_, indices):
+            return indices
+        case terms.Sum(_, lower, upper) | terms.Product(_, lower, upper):
+            return (lower or upper, upper)
+        case Pow(_, place) | terms.Identity(place):
+            return (place,)
+        case terms.Entry(_, row, column):
+            return row, column
+        case terms.Call("factorial" | "binomial" | "delta", arguments):
+            return arguments
+    return ()
+
+
 class _Binding:
     """Replaces each symbol that the reader made by the derivation's own. No convention of the reader's is a premise."""
 
     def __init__(self, vocabulary: Vocabulary, reading: Reading, mean: Mean) -> None:
         self.vocabulary, self.reading, self.mean = vocabulary, reading, mean
-        self.known = {(_spelling(name), kind): head for (name, kind), head in vocabulary.heads.items()}
+        parts = [part for side in reading.sides for part in subterms(side)]
+        self.written = {part.name for part in parts if isinstance(part, Var | Apply)}
+        self.whole = {variable for part in parts for place in _places(part) for variable in free_variables(place)}
+        self.heads = dict(vocabulary.heads)
+
+    def known(self, name: str, kind: str) -> Var | Apply | None:
+        """A symbol may be spelt another way, as in bold, unless its own spelling is in the formula too."""
+        alike = (
+            head
+            for (own, its_kind), head in self.heads.items()
+            if its_kind == kind and own not in self.written and _spelling(own) == _spelling(name)
+        )
+        return self.heads.get((name, kind)) or next(alike, None)
 
     def bound(self, term: Term, local: frozenset[Var]) -> Term:
         if term in local:
@@ -107,7 +150,10 @@ class _Binding:
         if isinstance(term, Binder | terms.Table):
             local |= set(bound_variables(term))
         if isinstance(term, Var):
-            return self._variable(term, tuple(self.bound(index, local) for index in term.indices))
+            variable = self._variable(term, tuple(self.bound(index, local) for index in term.indices))
+            if term in self.whole and isinstance(variable, Var) and not variable.indices:
+                self.vocabulary.promote(variable, term.sort)
+            return variable
         term = map_children(term, lambda child: self.bound(child, local))
         return self._function(term) if isinstance(term, Apply) else term
 
@@ -115,12 +161,11 @@ class _Binding:
         """R² or π is a plain symbol, if the derivation has named one so."""
         match term:
             case Pow(Var(), Num()) | terms.Const():
-                return self.known.get((_spelling(latex(term)), "symbol"))
+                return self.known(latex(term), "symbol")
         return None
 
     def _variable(self, written: Var, indices: tuple[Term, ...]) -> Term:
-        name = _spelling(written.name)
-        if isinstance(head := self.known.get((name, key_of(written)[1])), Var):
+        if isinstance(head := self.known(*key_of(written)), Var):
             return self.vocabulary.settled(replace(head, indices=indices))
         if entry := self._entry(written.name, indices):
             return entry
@@ -132,19 +177,19 @@ class _Binding:
             raise DerivationError("give each identity matrix its size, as in `I_n`")
         if written.shape:
             raise DerivationError(f"`{text(written)}` has no shape yet; make it with `d.matrix` or `d.vector`")
-        return self.vocabulary.adopt(replace(written, indices=indices))
+        return self.vocabulary.adopt(replace(written, indices=indices, sort="real"))
 
     def _entry(self, name: str, indices: tuple[Term, ...]) -> Term | None:
         """v_i or A_{12}, where v is a vector and A a matrix. The reader keeps digits as part of the name."""
         if numbered := re.fullmatch(r"(.+)_\{(\d\d?)\}", name):
             name, indices = numbered[1], (*(terms.as_term(int(digit)) for digit in numbered[2]), *indices)
-        whole = self.known.get((_spelling(name), "symbol"))
+        whole = self.known(name, "symbol")
         if whole is None or not whole.shape or len(indices) != (1 if whole.shape[1] == ONE else 2):
             return None
         return terms.Entry(self.vocabulary.settled(whole), indices[0], indices[1] if indices[1:] else ONE)
 
     def _function(self, written: Apply) -> Apply:
-        head = self.known.get((_spelling(written.name), "function"))
+        head = self.known(written.name, "function")
         if isinstance(head, Apply):
             return replace(head, args=written.args, derivatives=written.derivatives)
         if not self.reading.refutable:

@@ -7,14 +7,16 @@ a premise, a step that uses a tested one is only tested, and conditions pass fro
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeGuard
 
 from olsproof.checking import Outcome, check_claim, is_equivalence, prove_claim
+from olsproof.evaluate import satisfiable
 from olsproof.findings import Direction, Span
 from olsproof.printing import text
 from olsproof.terms import (
+    ONE,
     PLUS_MINUS,
     Covariance,
     Definition,
@@ -22,9 +24,12 @@ from olsproof.terms import (
     Fact,
     Operator,
     Property,
+    Range,
     Relation,
     Term,
+    Var,
     free_variables,
+    substitute,
     subterms,
 )
 
@@ -86,7 +91,8 @@ class Ledger:
         for claim in claims:
             outcome, used = self._check(claim, [*support, *links], claims[-1])
             inherited = [condition for ground in used for condition in ground.conditions]
-            outcome = self._unless_excluded(outcome, inherited)
+            if outcome.holds and (reason := self._why_vacuous([*outcome.conditions, *inherited])):
+                outcome = Outcome("unknown", reason=reason)
             doubtful = outcome.status == "tested" or any(ground.standing == "tested" for ground in used)
             standing: Standing = "failed" if not outcome.holds else "tested" if doubtful else "proved"
             needs = self._fewest(claim, outcome.conditions, inherited) if outcome.holds else outcome.conditions
@@ -115,18 +121,21 @@ class Ledger:
 
     def excludes(self, fact: Fact) -> bool:
         """Whether the premises prove the opposite of a fact."""
-        if not isinstance(fact, Relation) or fact.each or fact.operator not in _OPPOSITES:
-            return False
         facts = tuple(self.facts())
-        is_constrained = any(isinstance(premise, Relation) for premise in facts)
-        return is_constrained and _follows_outright(Relation(_OPPOSITES[fact.operator], fact.left, fact.right), facts)
+        return _has_constraint(facts) and _is_denied(fact, facts)
 
-    def _unless_excluded(self, outcome: Outcome, inherited: Sequence[Fact]) -> Outcome:
+    def _why_vacuous(self, conditions: Sequence[Fact]) -> str:
         """The engine weighs a condition against the premises that the proof used. One that it did not may deny it."""
-        for condition in (*outcome.conditions, *inherited) if outcome.holds else ():
-            if self.excludes(condition):
-                return Outcome("unknown", reason=f"it needs {text(condition)}, which the premises deny")
-        return outcome
+        facts, counted = tuple(self.facts()), set(self.vocabulary.promoted.values())
+        for fact in facts:
+            if not counted.isdisjoint(free_variables(fact)) and _is_denied(fact, ()):
+                return f"the premise {text(fact)} is about a count, which is at least 1; declare it `nonnegative`"
+        needs = tuple(dict.fromkeys(map(self.vocabulary.settled, filter(_can_be_sampled, conditions))))
+        if denied := next(filter(self.excludes, needs), None):
+            return f"it needs {text(denied)}, which the premises deny"
+        if needs and (needs[1:] or _has_constraint(facts)) and _met((*facts, *needs)) is False and _met(facts):
+            return f"it needs {' and '.join(map(text, needs))}, and no values were found that meet the premises too"
+        return ""
 
     def _offered(self, support: Iterable[Ground]) -> dict[Fact, Ground]:
         """The engine prefers later facts, so what a step cites comes last."""
@@ -207,6 +216,30 @@ class Ledger:
 def _follows_outright(claim: Relation, facts: tuple[Fact, ...]) -> bool:
     outcome = prove_claim(claim, facts)
     return outcome.status == "proved" and not outcome.conditions
+
+
+_met = lru_cache(maxsize=256)(satisfiable)
+
+
+def _is_denied(fact: Fact, facts: tuple[Fact, ...]) -> bool:
+    if not isinstance(fact, Relation) or fact.operator not in _OPPOSITES:
+        return False
+    opposite = Relation(_OPPOSITES[fact.operator], fact.left, fact.right)
+    cases = [replace(opposite, each=fact.each)]
+    match fact.each:
+        case [Range(index, lower, Var(sort="size") as size)] if lower == ONE:  # one point is enough to deny it
+            cases += [substitute(opposite, {index: end}) for end in (ONE, size)]
+    return any(_follows_outright(case, facts) for case in cases)
+
+
+def _has_constraint(facts: Iterable[Fact]) -> bool:
+    return any(isinstance(fact, Relation) for fact in facts)
+
+
+def _can_be_sampled(condition: Fact) -> bool:
+    if isinstance(condition, Relation):
+        return all(over.within is None for over in condition.each)
+    return isinstance(condition, Property) and condition.name == "invertible"
 
 
 def _covers(link: Relation, claim: Relation) -> bool:

@@ -15,6 +15,7 @@ from olsproof.terms import (
     Term,
     Var,
     arguments,
+    bound_variables,
     definitions_by_symbol,
     family,
     free_variables,
@@ -26,7 +27,6 @@ from olsproof.terms import (
     symbol_of,
     symbols_in,
 )
-from olsproof.terms.walk import bound_variables
 
 
 def replaced(root: Term, old: Term, new: Term, parameters: Sequence[Var] = ()) -> Term:

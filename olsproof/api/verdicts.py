@@ -10,6 +10,7 @@ from olsproof.printing import formula, text
 from olsproof.terms import (
     ONE,
     Covariance,
+    Definition,
     Derivative,
     Expect,
     Fact,
@@ -37,7 +38,7 @@ def finding_of(judgement: Judgement, span: Span, ledger: Ledger, cited: Sequence
         "",
         "",
         formula(claim),
-        (*premises, *_counts(claim, ledger)),
+        (*premises, *_counts(judgement, ledger)),
         _conditions(judgement.conditions),
         required=True,
     )
@@ -77,10 +78,12 @@ def _dimensions(shape: Shape) -> str:
     return " × ".join(map(text, shape))
 
 
-def _counts(claim: Relation, ledger: Ledger) -> list[Premise]:
+def _counts(judgement: Judgement, ledger: Ledger) -> list[Premise]:
     """That a symbol is at least 1, where only its place as a size or a limit said so."""
     sizes = dict.fromkeys(ledger.vocabulary.promoted.values())
-    used = [size for size in sizes if size.sort == "size" and size in free_variables(claim)]
+    definitions = [ground.fact for ground in judgement.premises if isinstance(ground.fact, Definition)]
+    stated = [free_variables(ledger.vocabulary.settled(fact)) for fact in (judgement.claim, *definitions)]
+    used = [size for size in sizes if size.sort == "size" and any(size in variables for variables in stated)]
     return [Premise(formula(Relation("≥", size, ONE)), "a count") for size in used]
 
 
