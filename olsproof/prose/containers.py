@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from olsproof.prose.departures import departures
+from olsproof.prose.labels import denied_by_label
 from olsproof.prose.sentences import Sentence, any_means
 from olsproof.prose.stances import Stance, frame_of
 from olsproof.read.document import Block, Maths
@@ -19,7 +19,7 @@ def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[
     until: dict[int, int] = {}
     stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences), *_alternatives(sentences))
     containers = ((sentences[first:end], end) for first, end in stretches)
-    for inside, after in (*containers, *_contrasts(sentences), *departures(sentences)):
+    for inside, after in (*containers, *_contrasts(sentences), *denied_by_label(sentences)):
         start = sentences[after].place
         last = start - isinstance(blocks[start], Maths)
         for place in _local_formulas(inside):
@@ -99,10 +99,16 @@ def _contrasts(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], 
 
 
 def _alternatives(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
-    """From "Model 1." to "Model 2.", and from "assume for the moment" to "now"."""
+    """From "Model 1." to "Model 2.", from "if" to "otherwise", and from "assume for the moment" to "now"."""
     leads: dict[str, int] = {}
-    moment = None
+    moment = condition = None
     for number, sentence in enumerate(sentences):
+        opening = [phrase for phrase in sentence.phrases[:5] if phrase.text[0].isalpha()][:2]
+        if condition is not None and any_means(opening, "turn:case"):
+            yield condition, number
+            condition = None
+        if sentence.formulas and any_means(opening, "conditional"):
+            condition = number
         if len(sentence.phrases) <= _LONGEST_LEAD and any_means(sentence.phrases[:1], "alternative"):
             if (word := sentence.phrases[0].text) in leads:
                 yield leads[word], number

@@ -33,6 +33,10 @@ _NOUNS = frozenset((
 # What can follow "with" and still describe the subject, unlike "with positive determinant".
 _POSSESSIONS = frozenset(("full column rank", "full row rank", "orthonormal columns", "unit length", "law"))
 _TELLING = _DESCRIBING | _TAKING_A_VALUE | {"depends on", "dimensional"}
+_ADJECTIVES = (
+    *SQUARE_TRAITS, "positive", "non-negative", "non-zero", "constant", "independent", "uncorrelated", "law:normal",
+    "law:standard normal",
+)  # fmt: skip
 _TIMES = ("by", "x", "×")
 _MOST_UNKNOWN_WORDS = 3
 
@@ -169,9 +173,10 @@ class Describer:
         return end
 
     def _is_bare_adjective(self, position: int) -> bool:
-        """As in "with $S$ symmetric and $x$ non-zero"."""
-        ends = position + 1 == len(self._phrases) or self._means(position + 1, "comma", "and", "stop", *SQUARE_TRAITS)
-        return ends and self._means(position, *SQUARE_TRAITS, "positive", "non-negative", "non-zero", "constant")
+        """As in "with $S$ symmetric and $x$ non-zero" and "with $e_t$ i.i.d. with mean zero"."""
+        is_last = position + 1 == len(self._phrases)
+        ends = is_last or self._means(position + 1, "comma", "and", "with", "stop", *_ADJECTIVES)
+        return ends and self._means(position, *_ADJECTIVES)
 
     def _traits_at(self, position: int) -> list[tuple[str, str, tuple[Tokens, ...]]]:
         """The trait, name and values of each description in one phrase."""

@@ -18,6 +18,7 @@ from olsproof.prose.mentions import matrices_of, spelling, split_at_commas, tupl
 from olsproof.prose.qualifiers import is_qualified
 from olsproof.prose.records import Cue, Declaration, Note, Trait
 from olsproof.prose.retractions import Retractions
+from olsproof.prose.scenes import scene_changes
 from olsproof.prose.sentences import Sentence, any_means, cited_labels, split_sentences
 from olsproof.prose.stances import is_hearsay, is_of_one_case, stances
 from olsproof.read.document import Block, Maths
@@ -53,15 +54,14 @@ def read_prose(blocks: Sequence[Block]) -> list[Note]:
             places = dict.fromkeys(phrase.place for phrase in sentence.phrases)
             cited = tuple(dict.fromkeys(label for place in places for label in labels[place]))
             references |= {phrase.place: cited for phrase in formulas}
-    until, introduced = last_places(blocks, sentences), dict(introductions(sentences))
+    until, fades, introduced = last_places(blocks, sentences), scene_changes(sentences), dict(introductions(sentences))
     notes = [_NOTHING] * len(blocks)
     for place in {*voice.cues, *voice.turns, *declarer.declarations} - {len(blocks)}:
         cues = cast(frozenset[Cue], frozenset(voice.cues[place]))
         turns, declarations = tuple(voice.turns[place]), tuple(declarer.declarations[place])
         cited, caveats = references.get(place, ()), watch.caveats.get(place, ())
-        notes[place] = Note(
-            cues, cited, turns, declarations, caveats, until.get(place), lapses.get(place), introduced.get(place, ())
-        )
+        reach = until.get(place), lapses.get(place), fades.get(place)
+        notes[place] = Note(cues, cited, turns, declarations, caveats, *reach, introduced.get(place, ()))
     return notes
 
 

@@ -161,4 +161,5 @@ class Note(NamedTuple):
     caveats: tuple[Caveat, ...] = ()  # those that bar a proof come first
     until: int | None = None  # the last block of its container, such as a remark or a footnote
     lapses: int | None = None  # the last block that it serves, if it is only stated in passing
+    fades: int | None = None  # the block from which the text may speak of another situation
     introduced: tuple[tuple[Tokens, int], ...] = ()  # symbols, and the block from which each has a new meaning

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 
 from olsproof.prose import Turn
 from olsproof.review.ledger import Entry, Ledger
-from olsproof.review.mentions import Head, derivatives_in, heads_in, is_quantity, mentions
+from olsproof.review.mentions import Head, derivatives_in, heads_in, is_constant, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
-from olsproof.terms import ONE, ZERO, Definition, Distributed, Fact, Node, Num, Relation, Var
+from olsproof.terms import ONE, ZERO, Covariance, Definition, Distributed, Expect, Fact, Node, Num, Relation, Var
 
 _CONTINUES_CONDITIONAL = DERIVED | {"conditional", "special case"}
 _OUTSIDE = 0  # the level of what no section ends
@@ -22,6 +22,7 @@ class Lifetimes:
         self._place = 0
         self._until: int | None = None  # the last block of the current container
         self._lapses: int | None = None  # the last block that the current formula serves
+        self._fades: int | None = None  # the block from which the text may have left the current formula behind
         self._level = _OUTSIDE  # of the last section heading
         self._sets_scene = False  # whether that heading is "Assumptions" or the like
         self._setting = ""  # "example" or "theorem" while inside one
@@ -31,14 +32,15 @@ class Lifetimes:
         self._supposed: dict[Entry, int] = {}  # likewise
         self._conditional: list[Entry] = []
         self._passing: dict[Entry, int] = {}  # values, with the last block that they were meant for
+        self._fading: dict[Entry, int] = {}  # restrictions, with the block from which they are in doubt
         self._theorems = 0
         self._part = ""  # "theorem" or "proof" while inside one
         self._names: dict[Entry, int] = {}  # what theorems define, with the number of the last theorem that it serves
         self._local: list[Entry] = []  # the premises of the current example or theorem
 
-    def enter(self, place: int, until: int | None) -> None:
+    def enter(self, place: int, until: int | None, fades: int | None) -> None:
         """Go on to a block, and end what was stated in the containers that lie behind."""
-        self._place, self._until, self._lapses = place, until, None
+        self._place, self._until, self._fades, self._lapses = place, until, fades, None
         while self._contained and self._contained[0][0] < place:
             self._ledger.retire([heappop(self._contained)[2]])
 
@@ -54,8 +56,11 @@ class Lifetimes:
         if self._lapses is not None and not is_name and not derivatives_in(entry.fact):
             if entry.kind == "value":
                 self._passing[entry] = self._lapses
-            elif not _is_datum(entry.fact):
+            elif not is_datum(entry.fact):
                 self.limit(entry, self._lapses)
+        is_standing = self._setting == "theorem" or self._sets_scene or entry.labels
+        if self._fades is not None and not (is_name or is_standing) and _restricts(entry.fact, cues):
+            self._fading[entry] = self._fades
         if is_name and self._part:
             self._names[entry] = self._theorems + (self._part == "theorem")
         is_special = "special case" in cues and entry.kind == "premise" and self._setting != "theorem"
@@ -126,6 +131,17 @@ class Lifetimes:
         lapsed = (entry for entry in values if self._passing.get(entry, self._place) < self._place)
         return [entry for entry in lapsed if isinstance(entry.fact, Definition) and entry.fact.body in (ZERO, ONE)]
 
+    def faded(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The restrictions behind some facts that the text may have left behind, in words that were not understood."""
+        roots = {root for entry in entries for root in entry.roots or (entry,)}
+        faded = (root for root in roots if root in self._fading and self._fading[root] <= self._place)
+        return sorted(faded, key=lambda root: root.number)
+
+    def renew(self, entries: Iterable[Entry]) -> None:
+        """The text calls on these again, so they are meant to last."""
+        for entry in entries:
+            del self._fading[entry]
+
     def _next_theorem(self) -> None:
         """A proof's names are its own. Those of a statement serve the next theorem too. One that is cited stays."""
         self._theorems += 1
@@ -152,11 +168,23 @@ def _is_name(entry: Entry, cues: frozenset[str]) -> bool:
     return "definition" in cues or not (isinstance(entry.fact.body, Var) or cues & {"assumption", "denied"})
 
 
-def _is_datum(fact: Fact) -> bool:
+def _restricts(fact: Fact, cues: frozenset[str]) -> bool:
+    """Whether it sets a special case apart. A model's equation and an equation to solve do not."""
+    if isinstance(fact, Definition):
+        return isinstance(fact.body, Num | Var)
+    if not isinstance(fact, Relation):
+        return True
+    is_worked_on = derivatives_in(fact) or cues & (DERIVED | {"equation", "set to zero"})
+    is_special = "assumption" in cues or is_constant(fact.right) or isinstance(fact.left, Expect | Covariance)
+    return is_special and not is_worked_on
+
+
+def is_datum(fact: Fact) -> bool:
     """As in `Σxᵢ = 55`. Unlike a zero or a one, such a number makes no slip true by chance."""
-    if not isinstance(fact, Relation) or fact.operator != "=":
-        return False
-    return isinstance(fact.right, Num) and fact.right not in (ZERO, ONE)
+    match fact:
+        case Definition(_, Num() as number) | Relation("=", _, Num() as number):
+            return number not in (ZERO, ONE)
+    return False
 
 
 def _subject(fact: Fact) -> Node:

@@ -17,6 +17,7 @@ from olsproof.review.case import Case
 from olsproof.review.chain import Chain
 from olsproof.review.claims import claim_of
 from olsproof.review.evidence import Slip
+from olsproof.review.fading import Fading
 from olsproof.review.gaps import Gap
 from olsproof.review.goals import Goals
 from olsproof.review.ledger import Entry, Ledger, Standing
@@ -35,6 +36,7 @@ from olsproof.terms import ZERO, Relation, Var
 class Links:
     def __init__(self, ledger: Ledger, recorder: Recorder, goals: Goals, lifetimes: Lifetimes) -> None:
         self._ledger, self._recorder, self._goals, self._lifetimes = ledger, recorder, goals, lifetimes
+        self._fading = Fading(lifetimes)
         self.previous: Relation | None = None  # what the last statement came to
 
     def review(self, step: Step, chain: Chain) -> Finding:
@@ -57,7 +59,8 @@ class Links:
         if case.trial.holds and (gap := held_by_accident(case) or against_the_text(case)):
             return self._unchecked(case, gap, "doubtful")
         if case.trial.holds and not case.repeats_unchecked:
-            return self._held(case, case.trial.main)
+            doubt, finding = self._fading.doubt_of_proof(case), self._held(case, case.trial.main)
+            return diagnostics.unchecked(case, doubt) if doubt else finding
         return self._failed(case)
 
     def close(self, step: Step, chain: Chain) -> None:
@@ -155,7 +158,8 @@ class Links:
             return self._refuted(case, slip) if slip else self._assume(case, role)
         ruling = allowance(case) or judge(case)
         if isinstance(ruling, Slip):
-            return self._refuted(case, ruling)
+            doubt = self._fading.doubt_of_slip(case)
+            return self._unchecked(case, doubt, "doubtful") if doubt else self._refuted(case, ruling)
         if ruling.rule not in ("on-purpose", "after-slip", "circular", "ambiguous") and (role := role_by_default(case)):
             return self._assume(case, role)
         if case.opens and case.is_false and ruling.rule != "on-purpose" and not case.step.line.adjacent:

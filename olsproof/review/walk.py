@@ -63,7 +63,7 @@ class Walk:
         self._ledger.trail.introduce(stop.described)
         with self._guarded(block):
             self._take_turns(stop)
-            self._lifetimes.enter(stop.place, note.until)
+            self._lifetimes.enter(stop.place, note.until, note.fades)
             for symbols, since in note.introduced:
                 with suppress(Unreadable):
                     self._lifetimes.introduce(stop.context.symbols(symbols), since)

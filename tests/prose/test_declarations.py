@@ -42,6 +42,7 @@ def last_note(text: str) -> Note:
         ("The columns of $B$ are orthonormal.", {"orthonormal columns B"}),
         ("The shares $s_i$ are non-negative and sum to one.", {"non-negative s_i", "sum to one s_i"}),
         ("Put $q = x^TSx$ with $S$ symmetric.", {"symmetric S"}),
+        ("Put $s = 2d_k$, with $d_k$ independent with mean $m$.", {"independent d_k", "mean d_k m"}),
         ("The yield $h$ depends on the dose $s$.", {"depends on h s"}),
         ("The level $h$ changes over time.", {"depends on h t"}),
         ("$h$ 是 $s$ 的函数。", {"depends on h s"}),

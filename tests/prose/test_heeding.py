@@ -74,7 +74,7 @@ def test_words_take_a_premise_back(premise: str, words: str, step: str) -> None:
         "For complex numbers $u$ and $v$, $(u - v)^2 = u^2 - 2uv + v^2$.",
         r"The loss $L$ is a function of $a$: $L = (au - v)^2$. So $\frac{\partial L}{\partial a} = 2(au - v)u$.",
         INDEPENDENT + "But $U$ and $W$ are correlated. " + PRODUCT,
-        INDEPENDENT + "Sums are linear whether or not $U$ and $V$ are independent. " + PRODUCT,
+        INDEPENDENT + "This holds whether or not $U$ and $V$ are independent. " + PRODUCT,
     ],
 )
 def test_ordinary_words_leave_a_proof(text: str) -> None:

@@ -22,7 +22,7 @@ NOT_PROVED = {
     "displayed question": ("{} $$ p = q . $$ The revenue is" + EQUAL, "One may ask whether", "We know that"),
     "away from a frame": ("At the crossing, $$ p = q . $$ {}, we have" + EQUAL, "Away from the crossing", "Hence"),
     "otherwise": ("1) If the scale is true, $$ E[V] = 0 . $$ 2) {}, we have" + USE, "Otherwise", "Hence"),
-    "lost property": ("A true scale has $$ E[V] = 0 . $$ Ours {} this property. So" + USE, "loses", "shares"),
+    "lost property": ("A true scale has $$ E[V] = 0 . $$ It {} this with rough handling. So" + USE, "loses", "keeps"),
     "assumption by number": (
         f"**Assumption 1.** $c > 0$.\n\n**Assumption 2.** {MEAN}.\n\nDropping Assumption {{}}, we have" + USE,
         "2",
@@ -36,10 +36,6 @@ NOT_PROVED = {
         "Without",
         "Under",
     ),
-    "prefix dropped": (f"Assume an unloaded die, {MEAN}. For a {{}} die," + USE, "loaded", "large"),
-    "negating prefix": (f"Assume a calibrated scale, {MEAN}. Ours is {{}}, so" + USE, "uncalibrated", "new"),
-    "negated word": (f"Assume a calibrated scale, {MEAN}. Ours is {{}} calibrated, so" + USE, "not", "well"),
-    "new model": (f"Assume {MEAN}. We {{}} a cheap scale. Then" + USE, "switch to", "own"),
     "contrast": (f"As $n$ grows, {MEAN}. {{}}," + USE, "In short runs, however", "Hence"),
     "replaced object": ("Let $B$ be a symmetric matrix. We {} $B$ by a link matrix." + SYMMETRY, "replace", "follow"),
     "weaker demand": (

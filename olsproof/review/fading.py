@@ -1,0 +1,43 @@
+"""A supposition that the text may have left behind, in words that were not understood, decides no step."""
+
+from collections.abc import Iterable
+
+from olsproof.printing import text
+from olsproof.review.case import Case
+from olsproof.review.evidence import Slip
+from olsproof.review.gaps import Gap
+from olsproof.review.grounds import is_justified
+from olsproof.review.ledger import Entry
+from olsproof.review.lifetimes import Lifetimes, is_datum
+from olsproof.review.places import cite
+from olsproof.review.verdicts import judge
+
+_DOUBT = "but the text may have moved on since"
+
+
+class Fading:
+    def __init__(self, lifetimes: Lifetimes) -> None:
+        self._lifetimes = lifetimes
+
+    def doubt_of_proof(self, case: Case) -> Gap | None:
+        """An author who gives grounds for a step, or puts in the very number that was given, still means them."""
+        faded = [entry for entry in self._lifetimes.faded(case.trial.main.rests_on) if not is_datum(entry.fact)]
+        if faded and (is_justified(case) or case.step.references or case.said_to_be_given):
+            self._lifetimes.renew(faded)
+            return None
+        if not faded or _without(case, faded).trial.holds:
+            return None
+        last = faded[-1]
+        message = f"holds if {text(last.fact)}, from {cite(last, case.step.span)}, {_DOUBT}"
+        return Gap("needs-fact", message, (last.fact,), last)
+
+    def doubt_of_slip(self, case: Case) -> Gap | None:
+        faded = self._lifetimes.faded(case.trial.main.support)
+        if not faded or isinstance(judge(_without(case, faded)), Slip):
+            return None
+        last = faded[-1]
+        return Gap("ambiguous", f"this is false if {cite(last, case.step.span)} still holds, {_DOUBT}", because=last)
+
+
+def _without(case: Case, entries: Iterable[Entry]) -> Case:
+    return Case(case.step, case.chain, case.ledger, (*case.barred, *entries))
