@@ -4,8 +4,6 @@ Nearly every proof takes little work, and a search for one that does not exist t
 budgets are spent only once a sample shows that the claim may be true.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple

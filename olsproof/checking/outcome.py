@@ -1,7 +1,5 @@
 """What checking one claim gives, in the engine's terms."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from olsproof.evaluate import Counterexample

@@ -1,7 +1,5 @@
 """Choosing, from all that is given, the facts that can bear on a claim."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple

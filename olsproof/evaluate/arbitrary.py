@@ -4,8 +4,6 @@ The shapes are never negative, so positive coefficients give a positive function
 values or slopes is linear in the coefficients.
 """
 
-from __future__ import annotations
-
 import itertools
 import operator
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Whether a claim holds at one point that meets the premises."""
 
-from __future__ import annotations
-
 import contextlib
 from typing import NamedTuple
 

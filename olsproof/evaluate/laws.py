@@ -1,7 +1,5 @@
 """The named distributions: their supports, moments and densities."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial, reduce

@@ -1,7 +1,5 @@
 """Random variables that have a stated mean, variance or law by construction."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from olsproof.terms import (

@@ -4,8 +4,6 @@ Best is a rule, which computes one symbol from the others, so that the fact hold
 equations go to the solver. Conditions are checked, and the simple ones also bound the values that are drawn.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ The links of a chain, their other readings and the premises made of them repeat 
 alike for all of them. A value is filed under all that it depends on, and its work is charged each time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """By how much some equations miss, as the solver moves a few cells."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

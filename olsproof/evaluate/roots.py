@@ -1,7 +1,5 @@
 """Real roots of a function of one unknown: exact if they are simple rationals, and otherwise as balls."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Testing a claim on samples that meet its premises."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial

@@ -1,7 +1,5 @@
 """Works out, once for a whole document, what its symbols mean: indices and functions, then shapes, then randomness."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence

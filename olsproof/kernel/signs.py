@@ -1,7 +1,5 @@
 """What is known of signs, from the kinds of the atoms and from facts that were learnt. Unknown means no."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

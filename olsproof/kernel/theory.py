@@ -4,8 +4,6 @@ A search may call them in any order, with any polynomials. Each rule works out i
 leaves a goal open and proves nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace

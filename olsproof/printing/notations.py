@@ -1,7 +1,5 @@
 """The two ways to write a formula down. A notation knows signs and layout, and nothing of terms."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A candidate edit, and the kinds of slip that edits mend."""
 
-from __future__ import annotations
-
 from operator import attrgetter
 from typing import NamedTuple
 

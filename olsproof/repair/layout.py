@@ -1,7 +1,5 @@
 """Where the summands, factors, scripts and symbols of a side stand among its tokens, and how to splice there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A failing step as it is handed in, and a repair as it is handed back."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 

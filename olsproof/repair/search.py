@@ -1,7 +1,5 @@
 """Try the likeliest edits of a failing step first, and say whether one that mends it is clearly the best."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import islice, takewhile

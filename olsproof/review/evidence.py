@@ -1,7 +1,5 @@
 """Signs that a false step was meant as algebra, and so is a slip. Most false equations are not."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Hand a false step to the search for repairs, and name the symbols that look out of place in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

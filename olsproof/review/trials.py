@@ -1,7 +1,5 @@
 """Check a step under each of its readings, with the facts that may support it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
