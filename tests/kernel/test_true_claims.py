@@ -3,6 +3,8 @@
 import pytest
 
 from olsproof.checking import prove_claim
+from olsproof.checking.loners import without_idle_equations
+from olsproof.checking.selection import select
 from olsproof.evaluate import probe
 from olsproof.kernel import Theory
 from olsproof.printing import text
@@ -308,3 +310,9 @@ def test_no_bound_variable_escapes_from_a_term_with_no_closed_form(term, blind_e
     (goal,) = Theory(eq(term, 0), [alike]).goals
     assert not goal.poly.free, text(term)
     assert prove_claim(eq(S(term, m, 1, q), q * term), [alike]).status == "proved", text(term)
+
+
+@pytest.mark.parametrize("facts", [facts for facts in CLAIMS if len(facts) > 1 and facts[0].operator == "="])
+def test_no_equation_that_a_proof_needs_is_taken_for_idle(facts, blind_evaluator):
+    kept = without_idle_equations(facts[0], select(facts[0], tuple(facts[1:]))).facts
+    assert prove_claim(facts[0], kept).status == "proved", text(facts[0])
