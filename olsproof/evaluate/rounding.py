@@ -6,7 +6,7 @@ import contextlib
 import itertools
 from fractions import Fraction
 
-from flint import arb, fmpq
+from flint import arb
 
 from olsproof.terms import Num, Relation, Term, subterms
 
@@ -20,7 +20,7 @@ WIDEST_ROUNDING = 0.1  # overlapping balls that are wider than this, beside the 
 ROUGHLY, FAR_OFF = 0.01, 0.03  # relative errors that ≈ surely covers, and surely does not
 MAX_BOXES = 64
 SHORT = 100  # a decimal with fewer units of its last place is nearly always meant exactly
-NEARLY_ALL = Fraction(999, 1000)
+HALF, NEARLY_ALL = Fraction(1, 2), Fraction(999, 1000)
 
 Sides = tuple[Value, Value]
 
@@ -36,11 +36,9 @@ def holds_when_rounded(scope: Scope, claim: Relation, bound: Bound, exact: Sides
     gap, scale = subtract(*exact), max(map(magnitude, exact))
     if holds is None and not is_small(gap, scale, WIDEST_ROUNDING) and _fails_in_every_part(scope, claim, bound):
         return False
-    if holds is False and claim.operator == "≈" and is_small(gap, scale, FAR_OFF):
+    if not holds and claim.operator == "≈" and is_small(gap, scale, FAR_OFF):
         has_digits = any(isinstance(side, Num) and side.slack for side in (claim.left, claim.right))
         return (is_small(gap, scale, ROUGHLY) and not has_digits) or None
-    if holds is False and claim.operator == "≈" and _is_cut_to_a_whole(claim.right, exact[0]):
-        return None
     return holds
 
 
@@ -73,7 +71,10 @@ def _blurred(scope: Scope, claim: Relation, bound: Bound, decimals: Decimals) ->
 
     def value(side: Term) -> Value:
         ball = rounded.value(side, bound)
-        return add(ball, _whole_slack(side)) if claim.operator == "≈" and isinstance(side, Num) else ball
+        if isinstance(side, Num) and not side.slack and (unit := _last_place(side, claim)):
+            # Its zeros may be exact, but a count may have been rounded up or down.
+            return add(ball, arb(0, rational(max(unit / 2, NEARLY_ALL * (abs(side.value) > 1)))))
+        return ball
 
     try:
         return value(claim.left), value(claim.right)
@@ -81,12 +82,12 @@ def _blurred(scope: Scope, claim: Relation, bound: Bound, decimals: Decimals) ->
         return None
 
 
-def _whole_slack(number: Num) -> Value:
+def _last_place(number: Num, claim: Relation) -> Fraction:
     """After ≈, a whole number is rounded too: 1200 to the nearest hundred."""
-    if number.slack or number.value.denominator != 1:
-        return fmpq(0)
+    if number.slack or claim.operator != "≈" or number.value.denominator != 1:
+        return number.slack
     digits = str(number.value)
-    return arb(0, fmpq(10 ** (len(digits) - len(digits.rstrip("0") or "0")), 2))
+    return Fraction(10 ** (len(digits) - len(digits.rstrip("0") or "0")))
 
 
 def _overlap(scope: Scope, claim: Relation, exact: Sides, blurred: Sides) -> bool | None:
@@ -95,7 +96,8 @@ def _overlap(scope: Scope, claim: Relation, exact: Sides, blurred: Sides) -> boo
         return False
     sides = (claim.left, claim.right)
     for side, formula, value, ball in zip(sides, reversed(sides), reversed(exact), reversed(blurred), strict=True):
-        if isinstance(side, Num) and _is_no_rounding_of(side, value if _has_short_inputs(scope, formula) else ball):
+        source = value if isinstance(side, Num) and _has_short_inputs(scope, formula) else ball
+        if isinstance(side, Num) and not _is_rounding_of(side, _last_place(side, claim), source):
             return None
     for side, ball, other in zip(sides, blurred, reversed(exact), strict=True):
         if isinstance(side, Num) and type(ball) is arb and is_zero(subtract(ball, other)) is None:
@@ -107,23 +109,14 @@ def _has_short_inputs(scope: Scope, formula: Term) -> bool:
     return all(abs(number.value) < SHORT * number.slack for number in _decimals_behind(scope, formula))
 
 
-def _is_no_rounding_of(result: Num, value: Value) -> bool:
-    """Cutting digits off loses less than a unit in the last place, and rounding gains at most half of one."""
-    if not result.slack or not result.value:
-        return False
-    unit = result.slack if result.value > 0 else -result.slack
-    covered = arb(rational(result.value - unit / 2)).union(arb(rational(result.value + unit * NEARLY_ALL)))
-    return is_zero(subtract(covered, value)) is False
-
-
-def _is_cut_to_a_whole(result: Term, value: Value) -> bool:
-    """As degrees of freedom are: 9.7 ≈ 9."""
-    if not isinstance(result, Num) or result.slack or result.value.denominator != 1 or result.value < 1:
-        return False
-    return (
-        is_zero(subtract(arb(rational(result.value), 1), value)) is None
-        and compare(">", value, rational(result.value), None) is True
-    )
+def _is_rounding_of(result: Num, unit: Fraction, value: Value) -> bool:
+    """Rounding is off by half a unit in the last place at most. Cutting digits off counts only if it loses little."""
+    if not unit or not result.value:
+        return True
+    middle, step = result.value, unit if result.value > 0 else -unit
+    is_cut = is_small(subtract(rational(middle), value), magnitude(value), FAR_OFF)
+    covered = arb(rational(middle - step / 2)).union(arb(rational(middle + step * (NEARLY_ALL if is_cut else HALF))))
+    return is_zero(subtract(covered, value)) is not False
 
 
 def _fails_in_every_part(scope: Scope, claim: Relation, bound: Bound) -> bool:

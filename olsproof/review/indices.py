@@ -1,9 +1,12 @@
-"""An index that nothing binds makes a definition meaningless, so it is a slip even where nothing is claimed."""
+"""An index that nothing binds. It makes a definition a slip, and a proof an accident."""
 
 from __future__ import annotations
 
+from olsproof.printing import text
 from olsproof.read.tokens import TIGHT
 from olsproof.review.case import Case
+from olsproof.review.gaps import Gap
+from olsproof.review.mentions import is_constant
 from olsproof.terms import Sum, Var, free_variables, subterms
 
 
@@ -17,6 +20,19 @@ def loose_index(case: Case) -> str:
     if not loose or not case.definition:
         return ""
     return _beside_wrong_sum(case, loose) or _outside_subscript(case, {index.name for index in loose})
+
+
+def index_from_nowhere(case: Case) -> Gap | None:
+    """A sum that takes in an index from nowhere is right only if all members are alike, which is seldom the point."""
+    claim = case.claim
+    new = {free for free in free_variables(claim.right) - free_variables(claim.left) if free.sort == "integer"}
+    if case.opens:  # an equation may take its index from an earlier one, and `0 = …` has no side to take it from
+        new = set() if is_constant(claim.left) else new.difference(*map(free_variables, case.trial.main.given))
+    totals = [part for part in subterms(claim.right) if isinstance(part, Sum)] if new else []
+    for member in (part for total in totals for part in subterms(total.body) if isinstance(part, Var)):
+        if index := next((index for index in member.indices if index in new), None):
+            return Gap("ambiguous", f"nothing binds {text(index)} in this sum")
+    return None
 
 
 def _beside_wrong_sum(case: Case, loose: set[Var]) -> str:

@@ -24,7 +24,6 @@ from olsproof.review.ledger import Entry, Ledger, Standing
 from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.mentions import derivatives_in, heads_in, is_constant, is_quantity, label_of
 from olsproof.review.places import cite
-from olsproof.review.provisos import against_the_text
 from olsproof.review.recording import Recorder, is_lemma, standing_if_unchecked
 from olsproof.review.roles import Role, is_overdetermined, role_as_stated, role_by_default, role_on_sight
 from olsproof.review.steps import ON_PURPOSE, Line, Step
@@ -56,7 +55,7 @@ class Links:
         case.barred += self._foregone_conclusion(case)
         if "denied" in case.cues and step.opens:
             self._withdraw(case)
-        if case.trial.holds and (gap := held_by_accident(case) or against_the_text(case)):
+        if case.trial.holds and (gap := held_by_accident(case)):
             return self._unchecked(case, gap, "doubtful")
         if case.trial.holds and not case.repeats_unchecked:
             doubt, finding = self._fading.doubt_of_proof(case), self._held(case, case.trial.main)

@@ -1,10 +1,10 @@
-"""A proof under a condition that the text rules out is no proof."""
+"""A proof under a condition that the text rules out, or that its author cannot have meant, is no proof."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from olsproof.checking import glance
+from olsproof.checking import glance, prove_claim
 from olsproof.printing import text
 from olsproof.review.case import Case
 from olsproof.review.gaps import Gap, needs
@@ -12,17 +12,33 @@ from olsproof.review.ledger import Entry
 from olsproof.review.mentions import heads_in, is_plain, unknowns
 from olsproof.review.places import cite
 from olsproof.review.rivals import excludes
-from olsproof.terms import Fact, Limit, Mul, Property, Relation, Sum, Var, shape_of, subterms
+from olsproof.terms import (
+    MINUS_ONE,
+    ZERO,
+    Call,
+    Fact,
+    Limit,
+    Mul,
+    Pow,
+    Property,
+    Relation,
+    Sum,
+    Var,
+    shape_of,
+    subterms,
+)
 
 
-def against_the_text(case: Case) -> Gap | None:
+def unwanted_condition(case: Case) -> Gap | None:
     for condition in case.trial.main.outcome.conditions:
         for needed in _relations_for(condition):
             if entry := _ruling_out(needed, case):
                 place = cite(entry, case.step.span)
                 return Gap("needs-fact", f"holds if {text(needed)}, which {place} rules out", (needed,), entry)
-        if "all reals" in case.cues and _bounds_a_ratio(condition, case):
+        if _is_narrower_than_said(condition, case):
             return needs([condition])
+        if isinstance(condition, Property) and _inverts_a_tall_matrix(condition, case):
+            return needs([condition], f"{text(condition.subject)} is square and invertible")
     return None
 
 
@@ -47,9 +63,24 @@ def _ruling_out(needed: Relation, case: Case) -> Entry | None:
     return next((entry for entry in stated if excludes(entry.fact, needed)), None)
 
 
-def _bounds_a_ratio(condition: Fact, case: Case) -> bool:
-    """Whether a series or a limit needs a symbol to be small."""
-    if not isinstance(condition, Relation) or condition.operator not in ("<", ">"):
-        return False
-    real = any(isinstance(head, Var) and head.sort == "real" for head in heads_in(condition))
-    return real and is_plain(condition.left) and any(isinstance(term, Sum | Limit) for term in subterms(case.claim))
+def _is_narrower_than_said(condition: Fact, case: Case) -> bool:
+    """After "for all reals", or "for x ≠ 0", a proof for positive or for small values alone falls short."""
+    main, is_for_all = case.trial.main, "all reals" in case.cues
+    match condition:
+        case Relation(">" | "≥", Var(sort="real") as symbol, bound) if bound == ZERO:
+            is_said = is_for_all or Relation("≠", symbol, ZERO) in main.given
+            sides = (Relation("=", side, side) for side in (main.claim.left, main.claim.right))
+            return is_said and not all(condition in prove_claim(side, ()).conditions for side in sides)
+        case Relation("<" | ">", bounded) if is_for_all and is_plain(bounded):
+            is_real = any(isinstance(head, Var) and head.sort == "real" for head in heads_in(condition))
+            return is_real and any(isinstance(term, Sum | Limit) for term in subterms(case.claim))
+    return False
+
+
+def _inverts_a_tall_matrix(condition: Property, case: Case) -> bool:
+    """Who writes `(XᵀX)⁻¹` has a tall X in mind, so an `X⁻¹` beside it needs more than to be defined."""
+    for matrix in case.heads if condition.name == "invertible" else ():
+        transposed = Call("transpose", (matrix,))
+        if condition.subject in (matrix, transposed) and Pow(transposed * matrix, MINUS_ONE) in subterms(case.claim):
+            return True
+    return False

@@ -1,12 +1,6 @@
 """Proofs that go through only because a symbol was taken for less than the author meant."""
 
-from types import SimpleNamespace
-
 import pytest
-
-from olsproof.checking import Outcome
-from olsproof.review.accidents import _entries_of_a_number
-from olsproof.terms import ONE, Definition, Entry, Relation, Var
 
 
 def test_a_function_whose_definition_ignores_its_argument_proves_no_derivative(review):
@@ -22,15 +16,31 @@ def test_a_constant_of_integration_is_not_zero(review):
     assert not review(text).steps[-1].holds
 
 
-@pytest.mark.parametrize(("shape", "is_doubted"), [(None, True), ((Var("m", sort="size"), ONE), False)])
-def test_members_that_are_entries_of_a_number_prove_nothing(shape, is_doubted):
-    k = Var("k", sort="integer")
-    member = Var("z", (k,))
-    tie = Definition(member, Entry(Var("z", shape=shape), k, ONE), (k,))
-    main = SimpleNamespace(claim=Relation("=", member, member), outcome=Outcome("proved", (tie,)))
-    assert bool(_entries_of_a_number(SimpleNamespace(trial=SimpleNamespace(main=main)))) == is_doubted
+def test_members_are_not_the_entries_of_a_number(review):
+    text = (
+        r"$$ Q = \sum_{i=1}^m (z_i - a)^2 = z^T z - 2 a m \bar{z} + m a^2 = a^2 m - 2 a (m z) + z^T z"
+        r" = b + (a - c)^2 + z^T z $$"
+    )
+    assert [edit.new for edit in review(text).steps[2].fix.edits] == [r"\bar{z}"]
 
 
-def test_the_first_link_of_a_chain_may_not_bring_in_a_free_index_either(verdicts):
-    chain = r"$$ \frac{d}{da} \sum_{i=1}^m (t_i^2 + a t_i) = \frac{d}{da} \sum_{i=1}^m (t_i t_%s + a t_i) $$"
-    assert (verdicts(chain % "i"), verdicts(chain % "k")) == ("proved", "unchecked")
+def test_a_sum_with_no_limits_may_be_over_one_group(verdicts):
+    text = r"{} Then $$ \sum_i 2 c = 2 n c $$"
+    assert verdicts(text.replace("{}", "There are $n$ plots.")) == "proved"
+    assert not verdicts(text.replace("{}", "Farm $k$ has $n_k$ of the $n$ plots.")).endswith(("proved", "refuted"))
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        (r"\frac{2}{3} = 0.66", "tested"),
+        (r"2 \times 0.038 = 0.08", "tested"),
+        (r"2 \times 0.038 = 0.07", "unchecked"),
+        (r"2 \times 0.038 = 0.05", "refuted"),
+        (r"\frac{97}{10} \approx 9", "unchecked"),
+        (r"\frac{46}{5} \approx 11", "refuted"),
+        (r"\frac{1}{25} \approx 1", "refuted"),
+    ],
+)
+def test_a_result_that_is_cut_short_holds_only_if_it_loses_little(verdicts, step, verdict):
+    assert verdicts(f"$$ {step} $$") == verdict

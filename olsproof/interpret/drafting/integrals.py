@@ -42,6 +42,8 @@ def integral(drafter: Drafter, operator: Syntax, row: Row) -> Term:
     variables = [_variable_of(drafter, *pair) for pair in zip(measures, written, strict=True)]
     with drafter.binding(*[variable for variable in variables if not variable.indices]):
         body = drafter.juxtaposed(items) if items else ONE
+    if body == ZERO and operator.core is operator:
+        raise Unreadable(operator.tokens[0], "an integral of 0 with no limits can be any constant")
     for measure, variable in zip(measures, variables, strict=True):
         if len(variables) == 1:
             imply_ordinates(drafter, body, variable)

@@ -35,11 +35,12 @@ def range_of(drafter: Drafter, letter: str, positions: Sequence[Position]) -> tu
     for key in (*positions, letter):
         if (ends := usage.ranges.at(key, drafter.moment)) and ends[1].text != r"\infty":
             return drafter.term(ends[0]), drafter.term(ends[1])
-    if usage.ranges and letter != "i":
+    count = min(usage.sizes.intersection("nNm") or usage.odd.intersection("nN") or {"n"}, key="nNm".index)
+    may_be_of_a_group = not positions and count in usage.subscripted  # nothing tells n from nⱼ
+    if may_be_of_a_group or (usage.ranges and letter != "i"):
         drafter.refutable = False
-        return ONE, Var(f"n_{{{letter}}}", sort="size")
-    counts = usage.sizes.intersection("nNm") or usage.odd.intersection("nN") or {"n"}
-    return ONE, Var(min(counts, key="nNm".index), sort="size")
+        count = f"n_{{{letter}}}"
+    return ONE, Var(count, sort="size")
 
 
 def is_sigma_a_sum(usage: Usage, after: Syntax | None) -> bool:

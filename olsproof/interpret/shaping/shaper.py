@@ -70,7 +70,7 @@ class Shaper:
         self._as_rows, self._lenient = as_rows, lenient
         self._vectors: list[Sequence[Term]] = []  # the sums that have been seen transposed
         self.known: dict[Term, Shaped] = {}
-        self.is_guessed = False  # whether it spread a scalar over a vector, or left a cross product opaque
+        self.is_guessed = False  # whether it took a scalar for a vector, or left a cross product opaque
         self.has_layout = False  # whether `as_rows` mattered
 
     def alike(self, terms: Sequence[Term]) -> tuple[tuple[Term, ...], Shape]:
@@ -141,6 +141,8 @@ class Shaper:
                 return self._matrix(rows)
             case Table():
                 return self._table(term)
+            case Entry(Var() as array, row) if not isinstance(row, Num):
+                self.is_guessed |= self._is_scalar(self.shaped(array).shape)
         return Shaped(map_children(term, lambda child: self.shaped(child).term), SCALAR)
 
     def _sum(self, terms: Sequence[Term]) -> Shaped:
