@@ -2,8 +2,12 @@
 
 import pytest
 
+from olsproof.terms import HALF, Property
+
+from ..kernel.builders import A, P, S, a, eq, ge, gt, i, k, log, n, ne, over, u, x
 from .campaign import Campaign
 from .generation import KINDS
+from .reference import at_the_edges
 
 DERIVATIONS, DOCUMENTS = 10, 2
 
@@ -30,3 +34,26 @@ def test_the_evaluator_agrees_with_every_true_step(campaign):
 
 def test_a_step_with_one_change_has_a_counterexample(campaign):
     assert campaign.share("evaluator", False, "failed") == 1
+
+
+def test_what_is_proved_of_near_truths_holds_at_the_edges():
+    run = Campaign()
+    for seed in range(10):
+        run.check_near_truths(seed)
+    assert run.faults == []
+    assert run.counts["edges", "true", "proved"] > run.steps / 3
+
+
+@pytest.mark.parametrize(
+    ("claim", "condition", "without"),
+    [
+        (eq(S(1, lower=k), n - k + 1), ge(n + 1, k), "false"),
+        (eq((a**2) ** HALF, a), ge(a), "false"),
+        (eq(S(a**i, lower=0), (a ** (n + 1) - 1) / (a - 1)), ne(a, 1), "undefined"),
+        (eq(S(log(x(i))), log(P(x(i)))), gt(x(i), 0, over(i)), "undefined"),
+        (eq(A**-1 * A * u, u), Property("invertible", A), "undefined"),
+    ],
+)
+def test_the_edges_show_a_condition_that_is_left_out(claim, condition, without):
+    assert at_the_edges(claim, [condition])[0] == "true"
+    assert at_the_edges(claim, [])[0] == without
