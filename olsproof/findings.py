@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 Verdict = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Direction = Literal["equivalence", "one way"]
 
+INTERNAL_ERROR = "internal-error"  # the rule of a finding or a problem that a fault in olsproof caused
+
 
 class Span(NamedTuple):
     """A stretch of a file. Lines and columns count from 1, in code points, and the end is exclusive.

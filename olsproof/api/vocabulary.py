@@ -42,7 +42,7 @@ _SIGNS: dict[str, Operator] = {
     "nonpositive": "≤",
     "nonzero": "≠",
 }
-_UNSUPPORTED = ("imaginary", "infinite", "even", "odd", "composite", "irrational", "noninteger")
+_UNSUPPORTED = ("imaginary", "infinite", "even", "odd", "composite", "irrational", "noninteger", "prime")
 _STRICTNESS: tuple[Sort, ...] = ("real", "integer", "size")
 
 
@@ -68,7 +68,7 @@ class Vocabulary:
     def copy(self) -> Vocabulary:
         return Vocabulary(dict(self.objects), dict(self.heads), list(self.stated), dict(self.promoted))
 
-    def enter(self, owner: sympy.Basic, use: sympy.Basic, head: Var | Apply) -> Var | Apply:
+    def enter(self, owner: sympy.Basic, use: sympy.Basic | None, head: Var | Apply) -> Var | Apply:
         """The head that `owner` was first known by. `use` is the symbol itself, or one member of its family."""
         key = key_of(head)
         if key not in self.objects:
@@ -119,7 +119,7 @@ class Vocabulary:
         return substitute(node, self.promoted) if self.promoted else node  # type: ignore[arg-type]
 
     def _read_assumptions(self, use: sympy.Expr, head: Var | Apply) -> None:
-        unsupported = [name for name in (*_UNSUPPORTED, "prime") if getattr(use, f"is_{name}")]
+        unsupported = [name for name in _UNSUPPORTED if getattr(use, f"is_{name}")]
         if use.is_complex and use.is_real is None and isinstance(head, Var):
             unsupported.append("complex")
         if unsupported and not use.is_zero:

@@ -26,15 +26,15 @@ def render(run: Run, verbose: bool) -> str:
     for result in run.results:
         for step in result.steps:
             if run.fails(step):
-                lines += [*diagnostic(step, run.files), ""]
+                lines += [*_diagnostic(step, run.files), ""]
             elif verbose:
                 lines += [*explained_entry(step), ""]
         for problem in authors_problems(result):
-            lines += [*problem_diagnostic(problem, run.files), ""]
+            lines += [*_problem_diagnostic(problem, run.files), ""]
     return "\n".join([*lines, *summary(run, verbose)])
 
 
-def diagnostic(step: Finding, files: Files) -> Iterator[str]:
+def _diagnostic(step: Finding, files: Files) -> Iterator[str]:
     main = focus(step)
     marks = [_Mark(span, message, step.verdict if contains(step.span, span) else "") for span, message in step.remarks]
     if not any(mark.span == main for mark in marks):
@@ -52,7 +52,7 @@ def diagnostic(step: Finding, files: Files) -> Iterator[str]:
         yield from _before_and_after(list(on_one_line), files, gutter)
 
 
-def problem_diagnostic(problem: Problem, files: Files) -> Iterator[str]:
+def _problem_diagnostic(problem: Problem, files: Files) -> Iterator[str]:
     yield headline(level(problem), problem.rule, problem.message)
     mark = _Mark(problem.span, "", level(problem))
     yield from _excerpts(problem.span, [mark], files, len(str(problem.span.end_line)))

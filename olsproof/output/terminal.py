@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from click import style
 
-from olsproof.findings import Finding, Problem, Result
+from olsproof.findings import INTERNAL_ERROR, Finding, Problem, Result
 from olsproof.output.escaping import printable
 from olsproof.output.wording import Note, counted, fixes_made, focus, level, message_of, notes, place, totals
-from olsproof.project.run import INTERNAL_ERROR, OPERATIONAL, Run, certain_edits, is_derivation, tally
+from olsproof.project.run import OPERATIONAL, Run, certain_edits, is_derivation, tally
 
 _COLOURS = {
     "proved": "green",

@@ -21,10 +21,9 @@ from pathlib import Path
 from typing import Any
 
 from olsproof import findings
-from olsproof.findings import Finding, Result, Span
+from olsproof.findings import INTERNAL_ERROR, Finding, Result, Span
 from olsproof.project.atomic import write_atomically
 from olsproof.project.files import Files, Inputs, State
-from olsproof.project.run import INTERNAL_ERROR
 from olsproof.project.settings import Settings
 
 FOLDER = ".olsproof_cache"

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from olsproof.findings import Edit, Finding, Problem, Result, Span, Verdict
+from olsproof.findings import INTERNAL_ERROR, Edit, Finding, Problem, Result, Span, Verdict
 from olsproof.project.files import Files
 from olsproof.project.settings import SettingsError
 from olsproof.read.limits import ReadError
 
 UNREADABLE = "unreadable-file"
 NOT_WRITTEN = "fix-not-written"
-INTERNAL_ERROR = "internal-error"
 OPERATIONAL = (UNREADABLE, NOT_WRITTEN, INTERNAL_ERROR)  # rules for trouble with the run, and not with the maths
 
 
@@ -42,10 +41,8 @@ class Run(NamedTuple):
         return step.fails and step not in self.known
 
     def share_checked(self) -> float:
-        """Of the steps that claim something, the percentage that was decided."""
-        counts = tally(self.steps())
-        decided = counts["proved"] + counts["tested"] + counts["refuted"]
-        return 100 * decided / (decided + counts["unchecked"]) if counts["unchecked"] else 100.0
+        share = share_decided(tally(self.steps()))
+        return 100.0 if share is None else share
 
     def shortfall(self) -> str:
         """Why the run is below the floor for the share of steps checked; empty if it is not."""
@@ -64,6 +61,12 @@ def tally(steps: Iterable[Finding]) -> dict[Verdict, int]:
     counts = Counter(step.verdict for step in steps)
     verdicts: tuple[Verdict, ...] = ("proved", "tested", "refuted", "assumed", "unchecked")
     return {verdict: counts[verdict] for verdict in verdicts}
+
+
+def share_decided(counts: dict[Verdict, int]) -> float | None:
+    """Of the steps that claim something, the percentage that was decided. None if there are none."""
+    claims = sum(counts.values()) - counts["assumed"]
+    return 100 * (claims - counts["unchecked"]) / claims if claims else None
 
 
 def certain_edits(step: Finding) -> tuple[Edit, ...]:

@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, chdir, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from olsproof.findings import Result
+from olsproof.findings import INTERNAL_ERROR, Result
 from olsproof.project.files import Content, Files, Inputs
 from olsproof.project.includes import each_step_once
-from olsproof.project.run import INTERNAL_ERROR, Run, failed, is_derivation, stopped_by
+from olsproof.project.run import Run, failed, is_derivation, stopped_by
 from olsproof.project.settings import Settings, SettingsFinder
 from olsproof.read.limits import ReadError
 

@@ -53,6 +53,13 @@ class TextScanner(Scanner, ABC):
     def span(self, match: re.Match[str]) -> int:
         """Read what a match of `inline` opens."""
 
+    def include(self, name: str, start: int, end: int) -> int:
+        """Read a file of the same format in place of a stretch of this one."""
+        self.add(None, start, end)
+        at = self.source.span(start, end)
+        self.reading.includes.read([name], at, lambda source: type(self)(source, self.reading).scan())
+        return end
+
     def paragraph_end(self, start: int) -> int:
         gap = self.find(_EMPTY_LINE, start)
         return gap.start() if gap else len(self.text)

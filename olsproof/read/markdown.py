@@ -162,7 +162,7 @@ class MarkdownScanner(TextScanner):
         closing = self.find(rf"^[ \t>]*+{fence}{fence[0]}*+[ \t]*+$", end)
         stop, after = closing.span() if closing else (len(self.text), len(self.text))
         if child := re.search(r"""^\{r\b.{0,200}\bchild *= *["']([^"']++)""", info):  # R Markdown's include
-            return self._include(child[1], start, after)
+            return self.include(child[1], start, after)
         if name != "math":
             return self.hide(start, after, True)
         body, labels = self._options(end)
@@ -226,13 +226,7 @@ class MarkdownScanner(TextScanner):
         tag = re.compile(r"-? *(comment|highlight)\b| *include +(\S+) *>\}\}").match(self.text, after)
         if tag and tag[1] and (end := self.find(rf"\{{%-? *end{tag[1]} *-?%\}}", after)):
             return self.comment((start, end.end()), (self.text.find("}", after, end.end()) + 1, end.start()))
-        return self._include(tag[2], start, tag.end()) if tag and tag[2] else after
-
-    def _include(self, name: str, start: int, end: int) -> int:
-        self.add(None, start, end)
-        at = self.source.span(start, end)
-        self.reading.includes.read([name], at, lambda source: MarkdownScanner(source, self.reading).scan())
-        return end
+        return self.include(tag[2], start, tag.end()) if tag and tag[2] else after
 
     def display(self, outer: tuple[int, int], inner: tuple[int, int]) -> int:
         label = re.compile(_LABEL_AFTER, re.MULTILINE).match(self.text, outer[1])

@@ -37,14 +37,12 @@ class RstScanner(TextScanner):
         if underline and text[start:end].strip() and underline[1] != text[start:end]:
             if underline[2] not in self._underlines:
                 self._underlines.append(underline[2])
-            return self.heading(start, underline.end(), "section", text[start:end], self._level(underline[2]))
+            level = self._underlines.index(underline[2]) + 1
+            return self.heading(start, underline.end(), "section", text[start:end], level)
         lead = re.compile(r"\*\*?(\w+)[^*\n]{0,80}\*\*?[.:]?").match(text, start)
         if lead and (kind := PASSAGES.get(lead[1].lower())):
             return self.heading(start, lead.end(), kind, lead[0].strip("*.:"))
         return start
-
-    def _level(self, underline: str) -> int:
-        return self._underlines.index(underline) + 1
 
     def _block_end(self, line_end: int, indent: int) -> int:
         """The end of the lines below that are indented further."""
@@ -63,9 +61,7 @@ class RstScanner(TextScanner):
         if name == "default-role":
             self._maths_by_default = argument == "math"
         elif name == "include":
-            self.add(None, start, line_end)
-            at = self.source.span(start, line_end)
-            self.reading.includes.read([argument], at, lambda source: RstScanner(source, self.reading).scan())
+            self.include(argument, start, line_end)
         elif name == "math":
             return self._equations(start, after, self._block_end(line_end, len(match[1])))
         elif name in _NOT_PROSE:

@@ -131,7 +131,7 @@ def _is_text(match: CharsetMatch) -> bool:
 
 
 def _doubt(match: CharsetMatch) -> tuple[bool, bool, bool, float]:
-    """The library judges by samples, which can miss every character that matters."""
+    """The least doubtful match wins. The library's own order rests on samples, which can miss what matters."""
     names = match.could_be_from_charset
     is_hardly_chinese = match.encoding == "gb18030" and match.multi_byte_usage < _LEAST_CHINESE
     return "utf_8" not in names, _CERTAIN.isdisjoint(names), is_hardly_chinese, match.chaos

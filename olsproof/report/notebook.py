@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from functools import cache
 
-from olsproof.api.record import DerivationRecord, StepRecord
+from olsproof.api.record import DerivationRecord
 from olsproof.findings import Finding, Result
 
 from .derivations import derivation_page, lone_step, result_page
-from .page import with_maths
 from .rendering import Renderer
 from .writing import drawings
 
 
-def notebook_html(subject: DerivationRecord | StepRecord | Result | Finding) -> str:
+def notebook_html(subject: DerivationRecord | Result | Finding) -> str:
     if isinstance(subject, Finding):
         return _renderer().render("notebook.html.j2", page=None, step=lone_step(subject))
-    if isinstance(subject, StepRecord):
-        step = lone_step(subject.finding)._replace(label=subject.label, action=with_maths(subject.action))
-        return _renderer().render("notebook.html.j2", page=None, step=step)
     page = result_page(subject, subject.path) if isinstance(subject, Result) else derivation_page(subject, "")
     return _renderer().render("notebook.html.j2", page=page, drawings=drawings(page))
 

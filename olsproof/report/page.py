@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from olsproof.api.record import Plot, WorkedExample
 from olsproof.findings import Finding, Formula, Remark, Result, Span, Verdict
-from olsproof.project.run import tally
+from olsproof.project.run import share_decided, tally
 
 from .maths import SafeMaths, safe_maths
 
@@ -117,8 +117,8 @@ class Tally(NamedTuple):
     @property
     def coverage(self) -> int | None:
         """The percentage of claims that were decided, rounded down, so that 100 means all of them."""
-        claims = self.total - self.counts["assumed"]
-        return 100 * (claims - self.counts["unchecked"]) // claims if claims else None
+        share = share_decided(self.counts)
+        return None if share is None else int(share)
 
 
 class Page(NamedTuple):

@@ -69,7 +69,7 @@ def _page(subject: Subject, path: str, finder: SettingsFinder) -> Page:
         return derivation_page(subject, path)
     try:
         document = read_document(load_file(subject.path), dict(finder.for_file(subject.path).macros))
-    except ReadError:  # standard input, or a file whose result says why it cannot be read
+    except ReadError:  # text that is in no file, or a file whose result says why it cannot be read
         return result_page(subject, path)
     return document_page(document, subject, path)
 

@@ -16,6 +16,7 @@ STEP = mp.mpf(10) ** -15
 OUTCOMES = 6
 POINTS = 6
 EDGE_POINTS = 40
+EDGE_REALS = [(0, 1), (0, 1, -1), (1, 2, 0.5), (-1, -2, -0.5), (0, 0, 1, -1, 2, -2, 0.5, -0.5, -1.5, 3)]
 SERIES_TERMS = 160
 NOISE = 1e-40
 UNDEFINED = (ArithmeticError, ValueError)  # mpmath raises the second at a pole of gamma
@@ -185,11 +186,9 @@ class EdgeWorld(World):
 
     def __init__(self, seed, definitions):
         super().__init__(seed)
-        self.definitions = sorted(definitions[::-1], key=lambda definition: bool(definition.parameters))
+        self.definitions = sorted(definitions, key=lambda one: not one.parameters)[::-1]  # the winners first
         self.values = {}
-        self.reals = [(0, 1), (0, 1, -1), (1, 2, 0.5), (-1, -2, -0.5), (0, 0, 1, -1, 2, -2, 0.5, -0.5, -1.5, 3)][
-            seed % 5
-        ]
+        self.reals = EDGE_REALS[seed % len(EDGE_REALS)]
 
     def _number(self, sort="real"):
         choices = {"real": self.reals, "integer": (-3, -2, -1, 0, 0, 1, 2, 3, 5), "size": (1, 1, 2, 3, 4)}
