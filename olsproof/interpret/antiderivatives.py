@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from olsproof.terms import Add, Derivative, Integral, Mul, Term, Var
+from olsproof.terms import Add, Derivative, Integral, Mul, Term, Var, subterms
 
-from .drafts import WHOLE_DOMAIN, mentions, parts_of
+from .drafts import WHOLE_DOMAIN, mentions
 from .records import Reading
 
 
 def differentiated(reading: Reading) -> Reading | None:
     """None unless the sides have integrals with no limits, and the variable stands outside them too."""
-    integrals = [[part for part in parts_of(side) if _is_indefinite(part)] for side in reading.sides]
+    integrals = [[part for part in subterms(side) if _is_indefinite(part)] for side in reading.sides]
     variables = {integral.variable for found in integrals for integral in found if isinstance(integral, Integral)}
     if len(variables) != 1 or len(reading.sides) != 2:
         return None
@@ -32,7 +32,7 @@ def _is_indefinite(term: Term) -> bool:
 
 
 def _has_integral(term: Term) -> bool:
-    return any(map(_is_indefinite, parts_of(term)))
+    return any(map(_is_indefinite, subterms(term)))
 
 
 def _derivative(term: Term, variable: Var) -> Term | None:

@@ -22,13 +22,14 @@ from olsproof.terms import (
     arguments,
     free_variables,
     substitute,
+    subterms,
 )
 
 from . import antiderivatives, densities, optima
 from .conventions import through_arrays
 from .drafting.laws import law_in
 from .drafting.sums import range_of
-from .drafts import Choice, Draft, parts_of
+from .drafts import Choice, Draft
 from .meanings import Meanings, groups_of
 from .parser import Parser
 from .records import Occurrence, Reading, Unreadable
@@ -69,7 +70,7 @@ class Context:
             raise Unreadable(sides[-1][0], "cannot tell which symbols here are matrices")
         is_calculus = meanings.usage.has_integrals and not meanings.usage.densities
         if is_calculus and (derived := antiderivatives.differentiated(usual[0])):
-            is_plain = not any(isinstance(part, Apply) for side in derived.sides for part in parts_of(side))
+            is_plain = not any(isinstance(part, Apply) for side in derived.sides for part in subterms(side))
             return [derived._replace(refutable=is_plain), *usual]
         return usual
 
@@ -146,10 +147,10 @@ class Context:
     def _loose_sizes(self, sides: Sequence[Term]) -> tuple[list[Var], list[Var]]:
         """The unnamed sizes that a determinant or a trace may bring out, and the letters that could stand for them."""
         meanings = self._meanings()
-        parts = [part for side in sides for part in parts_of(side)] if meanings.usage.has_arrays else []
+        parts = [part for side in sides for part in subterms(side)] if meanings.usage.has_arrays else []
         counted = [part for part in parts if isinstance(part, Call) and part.function in ("det", "trace")]
         sizes = dict.fromkeys(
-            inner.shape[0] for part in counted for inner in parts_of(part) if isinstance(inner, Var) and inner.shape
+            inner.shape[0] for part in counted for inner in subterms(part) if isinstance(inner, Var) and inner.shape
         )
         unnamed = [size for size in sizes if isinstance(size, Var) and meanings.shapes.sizes.is_named_here(size)]
         if not unnamed:
@@ -196,7 +197,7 @@ class Context:
         if not free:
             return ()
         drafter = self._meanings().drafter(self._moment)
-        members = [part for term in terms for part in parts_of(term) if isinstance(part, Var) and part.indices]
+        members = [part for term in terms for part in subterms(term) if isinstance(part, Var) and part.indices]
         found: dict[Var, Range] = {}
         for member in members:
             for place, written in enumerate(member.indices):
@@ -229,12 +230,12 @@ class Context:
         term = self.term(tokens)
         sizes = self._meanings().shapes.sizes
         unnamed = [
-            part.size for part in parts_of(term) if isinstance(part, Identity) and sizes.is_named_here(part.size)
+            part.size for part in subterms(term) if isinstance(part, Identity) and sizes.is_named_here(part.size)
         ]
         if (
             variable.shape is None
             or not unnamed
-            or any(isinstance(part, Var) and part.shape for part in parts_of(term))
+            or any(isinstance(part, Var) and part.shape for part in subterms(term))
         ):
             return term
         return substitute(term, {size: variable.shape[0] for size in unnamed if isinstance(size, Var)})

@@ -25,10 +25,11 @@ from olsproof.terms import (
     is_scalar,
     map_children,
     substitute,
+    subterms,
     symbol_of,
 )
 
-from .drafts import COLUMN, NORMAL, ROW, parts_of
+from .drafts import COLUMN, NORMAL, ROW
 from .names import letter_of
 from .shaping.shapes import Shapes
 from .usage import UPPER, Usage
@@ -53,7 +54,7 @@ class Conventions:
         for chain in chains:
             if isinstance(chain[0], Var) and len(chain) > 1:
                 self._heads.add(_key(chain[0]))
-            for part in [part for side in chain for part in parts_of(side)]:
+            for part in [part for side in chain for part in subterms(side)]:
                 if isinstance(part, Derivative):
                     self._variables.add(_key(part.variable))
                 elif isinstance(part, Call) and part.function == NORMAL:
@@ -115,12 +116,12 @@ class Conventions:
     def ties_for(self, drafts: Sequence[Term]) -> list[Definition]:
         if not self.ties:
             return []
-        keys = dict.fromkeys(_key(part) for draft in drafts for part in parts_of(draft) if isinstance(part, Var))
+        keys = dict.fromkeys(_key(part) for draft in drafts for part in subterms(draft) if isinstance(part, Var))
         return [self.ties[key] for key in keys if key in self.ties]
 
     def facts(self, terms: Sequence[Term]) -> Iterator[Fact]:
         """What goes without saying of the symbols in some finished terms."""
-        for symbol in dict.fromkeys(part for term in terms for part in parts_of(term) if isinstance(part, Var)):
+        for symbol in dict.fromkeys(part for term in terms for part in subterms(term) if isinstance(part, Var)):
             letter = letter_of(symbol.name)
             if symbol.shape is None:
                 if letter == r"\sigma" and _is_spread(symbol):
@@ -138,7 +139,7 @@ class Conventions:
 
 def through_arrays(term: Term, ties: Sequence[Definition]) -> Term:
     """A derivative by an entry of an array is that entry of the derivative by the array."""
-    if not any(isinstance(part, Derivative) for part in parts_of(term)):
+    if not any(isinstance(part, Derivative) for part in subterms(term)):
         return term
     term = map_children(term, lambda child: through_arrays(child, ties))
     for tie in ties:
@@ -178,7 +179,7 @@ def _middle_of_svd(product: Mul) -> list[str]:
     """The Σ of `UΣVᵀ`, which is no covariance matrix."""
     if len(product.factors) != 3:
         return []
-    names = [next((part.name for part in parts_of(factor) if isinstance(part, Var)), "") for factor in product.factors]
+    names = [next((part.name for part in subterms(factor) if isinstance(part, Var)), "") for factor in product.factors]
     return names[1:2] if all(names) and list(map(letter_of, names)) == ["U", r"\Sigma", "V"] else []
 
 

@@ -1,7 +1,5 @@
 """A density adds up to one. So a sum or an integral against it is a marginal density, or else an expectation."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -23,9 +21,10 @@ from olsproof.terms import (
     free_variables,
     map_children,
     substitute,
+    subterms,
 )
 
-from .drafts import COPY, mentions, parts_of, product
+from .drafts import COPY, mentions, product
 from .names import letter_of
 from .records import Reading
 
@@ -44,7 +43,7 @@ class Density(NamedTuple):
 
 def totals(reading: Reading, densities: dict[str, Density]) -> Iterator[Reading]:
     """The reading with its totals worked out. If it is only a guess that a function is a density, it proves nothing."""
-    if not any(_runs_over_all(part) for side in reading.sides for part in parts_of(side)):
+    if not any(_runs_over_all(part) for side in reading.sides for part in subterms(side)):
         return
     worker = _Totals(densities, reading.sides)
     with suppress(SubstitutionError):
@@ -67,8 +66,8 @@ def _factors(term: Term) -> list[Term]:
 class _Totals:
     def __init__(self, densities: dict[str, Density], sides: tuple[Term, ...]) -> None:
         self._densities = ChainMap[str, Density]({}, densities)
-        parts = [part for side in sides for part in parts_of(side)]
-        averaged = [inner for part in parts if isinstance(part, Expect) for inner in parts_of(part)]
+        parts = [part for side in sides for part in subterms(side)]
+        averaged = [inner for part in parts if isinstance(part, Expect) for inner in subterms(part)]
         self._random = {part.name: part for part in averaged if isinstance(part, Var) and part.random}
         self.is_guessed = False
 
@@ -119,7 +118,7 @@ class _Totals:
             for label, variable in zip(labels, subjects, strict=True)
             if isinstance(variable, Var)
         }
-        is_captured = not any(isinstance(part, Expect) for part in parts_of(body)) and any(
+        is_captured = not any(isinstance(part, Expect) for part in subterms(body)) and any(
             value != variable and value in free_variables(body) for variable, value in values.items()
         )
         return None if is_captured else Expect(substitute(body, values))

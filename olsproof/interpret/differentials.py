@@ -1,7 +1,5 @@
 r"""Recognises `dx`, `\partial x` and the fractions that are derivatives, in the syntax tree."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,9 +1,6 @@
 """A draft is a term whose symbols have no shapes yet. These are the marks that stand for what shapes will decide."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from olsproof.terms import (
@@ -57,11 +54,6 @@ class Draft(NamedTuple):
     occurrences: tuple[Occurrence, ...]
 
 
-@lru_cache(maxsize=4096)
-def parts_of(term: Term) -> Sequence[Term]:
-    return subterms(term)
-
-
 def is_unknown_size(size: Term) -> bool:
     return isinstance(size, Var) and size.name.startswith("?")
 
@@ -93,9 +85,9 @@ def mentions(term: Term, index: Var) -> bool:
 
 def has_layout(term: Term) -> bool:
     """Whether a draft has a derivative or a tuple, which may be a row or a column."""
-    return any(isinstance(part, Derivative) or getattr(part, "function", "") == TUPLE for part in parts_of(term))
+    return any(isinstance(part, Derivative) or getattr(part, "function", "") == TUPLE for part in subterms(term))
 
 
 def has_array_form(term: Term) -> bool:
     """Whether a draft is more than a scalar even if all its symbols are scalars."""
-    return any(isinstance(part, Identity | Matrix | Table) for part in parts_of(term))
+    return any(isinstance(part, Identity | Matrix | Table) for part in subterms(term))

@@ -1,7 +1,5 @@
 r"""What stands under a `\sum`: its indices, their limits, and conditions such as `i \ne j`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from olsproof.read.tokens import Tokens

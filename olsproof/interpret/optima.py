@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from olsproof.terms import MINUS_ONE, Add, Apply, Call, Mul, Num, Pow, Term, Var, call, family, free_variables
+from olsproof.terms import MINUS_ONE, Add, Apply, Call, Mul, Num, Pow, Term, Var, call, family, free_variables, subterms
 
 from .drafting.functions import ARGMAX, ARGMIN
-from .drafts import parts_of
 from .records import Reading
 
 
@@ -31,8 +30,8 @@ def _objectives(optimum: Apply, variables: tuple[Var, ...]) -> list[Term]:
     if optimum.name == ARGMAX and not (isinstance(body, Call) and body.function == "log"):
         forms.append(call("log", body))
     # A normal likelihood has its factor inside the exponential.
-    exponents = [part.args[0] for part in parts_of(body) if isinstance(part, Call) and part.function == "exp"]
-    inverses = [part for exponent in exponents for part in parts_of(exponent) if isinstance(part, Pow)]
+    exponents = [part.args[0] for part in subterms(body) if isinstance(part, Call) and part.function == "exp"]
+    inverses = [part for exponent in exponents for part in subterms(exponent) if isinstance(part, Pow)]
     divisors = [part.base for part in inverses if part.exponent == MINUS_ONE and _is_positive(part.base)]
     forms += [divisor * forms[-1] for divisor in divisors[:1] if free_variables(divisor).isdisjoint(variables)]
     return [-form if optimum.name == ARGMAX else form for form in dict.fromkeys(forms)]

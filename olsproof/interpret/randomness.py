@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from olsproof.terms import Apply, Binder, Call, Covariance, Expect, Term, Var, children
+from olsproof.terms import Apply, Binder, Call, Covariance, Expect, Term, Var, children, subterms
 
-from .drafts import COPY, EQUALS, parts_of
+from .drafts import COPY, EQUALS
 from .names import is_capital, letter_of, without_accent
 from .usage import Usage
 from .vocabulary import CONSTANT_LETTERS, COVARIANCE_LETTERS, RANDOM_LETTERS
@@ -73,7 +73,7 @@ class Randomness:
             part
             for chain in chains
             for side in chain
-            for part in parts_of(side)
+            for part in subterms(side)
             if isinstance(part, Expect | Covariance)
         )
         arguments = [(moment, _subject(argument)) for moment in moments for argument in children(moment)]

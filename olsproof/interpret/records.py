@@ -1,7 +1,5 @@
 """What reading a formula gives, and how it fails."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from olsproof.read.tokens import Token, Tokens

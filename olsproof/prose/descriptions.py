@@ -5,8 +5,6 @@ invertible"), a description before its symbols ("a symmetric matrix $A$"), and a
 $\mu$"). A preposition cuts the tie, so "the variance of $X$ is constant" says nothing of $X$.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """The other meanings that words can give to a notation, and the steps that each of them concerns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 from functools import partial

@@ -1,7 +1,5 @@
 """What the prose reader finds: cues, turns of the argument, declarations and caveats."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """Turn a document's blocks into sentences of phrases and formulas. A sentence runs on through its displays."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -4,8 +4,6 @@ Each is offered where the step looks like a use of it. Someone who knows that xÌ
 still has xÌ„ is no use of centring, even if centring would make the step true.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations

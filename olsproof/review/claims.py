@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from itertools import dropwhile, takewhile
 
 from olsproof.interpret import Reading
@@ -25,6 +24,7 @@ from olsproof.terms import (
     is_scalar,
     map_children,
     subterms,
+    with_sign,
 )
 
 
@@ -48,12 +48,9 @@ def _as_interval(claim: Relation) -> Relation:
 
 
 def _pair(side: Term) -> list[Term]:
-    def signed(sign: Term, term: Term) -> Term:
-        return sign if term == PLUS_MINUS else map_children(term, partial(signed, sign))
-
     if PLUS_MINUS not in subterms(side):
         return [cell for row in side.rows for cell in row] if isinstance(side, Matrix) else []
-    return [signed(sign, side) for sign in (MINUS_ONE, ONE)] if is_scalar(side) else []
+    return [with_sign(side, sign) for sign in (MINUS_ONE, ONE)] if is_scalar(side) else []
 
 
 def _exact(term: Term) -> Term:

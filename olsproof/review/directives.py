@@ -1,7 +1,5 @@
 """The `olsproof:` comments that waive or demand a verdict, and the problems with comments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple

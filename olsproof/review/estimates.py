@@ -1,7 +1,5 @@
 """Hatted estimates that an author puts in for the parameters of earlier equations."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from typing import NamedTuple

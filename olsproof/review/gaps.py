@@ -1,7 +1,5 @@
 """Why a step is left unchecked before any question of a slip arises."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The first pass over a document: learn its symbols, and pair each block with what the words say there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple

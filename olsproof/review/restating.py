@@ -1,7 +1,5 @@
 """Two equations with one left side, such as two rows, or a theorem and the end of its proof, share a value."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import takewhile
 from operator import eq

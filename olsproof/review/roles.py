@@ -1,7 +1,5 @@
 """Signs that claim nothing: definitions, values, assignments, premises and conditions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from olsproof.interpret.differentials import leibniz, with_fractions
-from olsproof.interpret.drafts import BARS, CROSS, DOT, Choice, Draft, over, parts_of, product, quotient, total
+from olsproof.interpret.drafts import BARS, CROSS, DOT, Choice, Draft, over, product, quotient, total
 from olsproof.interpret.names import is_bold
 from olsproof.interpret.parser import Parser
 from olsproof.interpret.records import Occurrence, Unreadable
@@ -30,6 +30,7 @@ from olsproof.terms import (
     Term,
     Var,
     call,
+    subterms,
 )
 
 from . import calculus, functions, matrices, means, numbers, patterns, probability, sums, symbols
@@ -108,7 +109,7 @@ class Drafter:
     def size(self, node: Syntax) -> Term:
         """A number of rows or columns. One that is more than arithmetic, such as |S|, is a name."""
         term = self.term(node)
-        is_plain = not any(isinstance(part, Call | Apply) for part in parts_of(term))
+        is_plain = not any(isinstance(part, Call | Apply) for part in subterms(term))
         return term if is_plain else Var(joined(node.tokens), sort="size")
 
     def script(self, tokens: Tokens) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from olsproof.interpret.differentials import differential_at, is_d, leibniz
-from olsproof.interpret.drafts import Choice, parts_of
+from olsproof.interpret.drafts import Choice
 from olsproof.interpret.records import Unreadable
 from olsproof.interpret.syntax import Syntax, joined, row_of
 from olsproof.terms import (
@@ -125,7 +125,7 @@ def _support(drafter: Drafter, operator: Syntax, body: Term) -> tuple[Term, Term
     if (
         operator.core is not operator
         or "p" not in drafter.usage.stems
-        or any(isinstance(part, Apply) for part in parts_of(body))
+        or any(isinstance(part, Apply) for part in subterms(body))
     ):
         return None
     return next((ends for choice, ends in _SUPPORTS.items() if drafter.takes(choice)), None)

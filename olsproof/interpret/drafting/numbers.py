@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from olsproof.interpret.drafts import Choice
 from olsproof.interpret.records import Unreadable
 from olsproof.interpret.syntax import Syntax
-from olsproof.terms import Num, Term
+from olsproof.terms import Num, Term, as_term
 
 if TYPE_CHECKING:
     from .drafter import Drafter
@@ -22,7 +22,7 @@ _BINARY = Choice("numbers are in base 2")
 _BARE_PERCENT = Choice("the percent sign is a unit")
 
 
-def number(drafter: Drafter, node: Syntax) -> Num:
+def number(drafter: Drafter, node: Syntax) -> Term:
     text = node.text
     if len(text) > MAX_DIGITS:
         raise Unreadable(node.tokens[0], f"a number has more than {MAX_DIGITS} digits")
@@ -35,15 +35,11 @@ def number(drafter: Drafter, node: Syntax) -> Num:
     whole, _, decimals = text.partition(".")
     if not (whole + decimals).isdecimal():
         raise Unreadable(node.tokens[0])
-    if (
-        "only ones and zeros" in drafter.usage.conventions
-        and len(whole) > 1
-        and not decimals
-        and drafter.takes(_BINARY)
-    ):
-        return Num(Fraction(int(whole, 2)))
-    unit = Fraction(1, 10 ** len(decimals))
-    return Num(int(whole + decimals) * unit, unit if decimals else Fraction(0))
+    if decimals:
+        unit = Fraction(1, 10 ** len(decimals))
+        return Num(int(whole + decimals) * unit, unit)
+    is_binary = "only ones and zeros" in drafter.usage.conventions and len(whole) > 1 and drafter.takes(_BINARY)
+    return as_term(int(whole, 2 if is_binary else 10))
 
 
 def mixed_number(drafter: Drafter, whole: Syntax, after: Syntax | None) -> Term | None:
@@ -51,10 +47,10 @@ def mixed_number(drafter: Drafter, whole: Syntax, after: Syntax | None) -> Term 
     if after is None or after.kind != "fraction":
         return None
     parts = (whole, *after.parts)
-    if not all(part.kind == "number" and part.text.isdecimal() for part in parts):
+    if not all(part.kind == "number" and part.text.isdecimal() and len(part.text) <= MAX_DIGITS for part in parts):
         return None
-    units, above, below = (number(drafter, part).value for part in parts)
-    return None if above >= below or drafter.takes(_PRODUCT) else Num(units + above / below)
+    units, above, below = (int(part.text) for part in parts)
+    return None if above >= below or drafter.takes(_PRODUCT) else Num(units + Fraction(above, below))
 
 
 def percent(drafter: Drafter, amount: Term) -> Term:

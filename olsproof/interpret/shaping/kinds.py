@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from olsproof.interpret.drafts import BARS, BY_TRANSPOSE, DOT, NORMAL, TUPLE, parts_of
+from olsproof.interpret.drafts import BARS, BY_TRANSPOSE, DOT, NORMAL, TUPLE
 from olsproof.interpret.names import is_capital, letter_of
 from olsproof.interpret.vocabulary import SCALAR_LETTERS
 from olsproof.terms import (
@@ -32,6 +32,7 @@ from olsproof.terms import (
     Table,
     Term,
     Var,
+    subterms,
 )
 
 Kind = Literal["scalar", "column", "row", "matrix"]
@@ -333,7 +334,7 @@ def _untupled(term: Term) -> Term:
 def _has_capital(term: Term) -> bool:
     return any(
         isinstance(part, Matrix | Table) or (isinstance(part, Var) and is_capital(part.name) and not part.indices)
-        for part in parts_of(term)
+        for part in subterms(term)
     )
 
 

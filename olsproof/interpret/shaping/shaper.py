@@ -1,7 +1,5 @@
 """Turns a draft into a term: gives each symbol its shape, makes the sizes fit, and resolves the draft's marks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise

@@ -4,8 +4,6 @@ A symbol keeps its shape until a statement cannot be read with it. Then it takes
 one. A declared shape gives way only to a new declaration, a written-out value or a new section.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -13,23 +11,21 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from olsproof.interpret.drafts import COPY, has_array_form, has_layout, parts_of
+from olsproof.interpret.drafts import COPY, has_array_form, has_layout
 from olsproof.interpret.names import is_bold, is_capital, letter_of
 from olsproof.interpret.usage import Timeline, Usage
-from olsproof.terms import ONE, SCALAR, Apply, Call, Derivative, Matrix, Mul, Num, Shape, Table, Term, Var
+from olsproof.terms import ONE, SCALAR, Apply, Num, Shape, Term, Var
 
-from .kinds import Inference, Kind, could_be_vector, kind_from
+from . import alternatives
+from .kinds import Inference, Kind, kind_from
 from .shaper import Misfit, Shaped, Shaper
 from .sizes import Sizes
 from .slots import Groups, Link, Slot, Slots
 
 _LOOKAHEAD = 24  # moments: as far back as a "where" clause reaches
 _MOST_KEPT = 20_000
-_MOST_PINNED = 60
-_MOST_SUSPECTS = 4
 _SMALL_LETTERS: tuple[Kind, ...] = ("column", "scalar", "matrix")
 _OPAQUE_ARRAYS: dict[str, Kind] = {r"\otimes": "matrix", r"\mathrm{vec}": "column"}
-_SUSPECT_KINDS = (("scalar",), ("column", "row"), ("scalar", "column", "row", "matrix"))
 
 
 class Fit(NamedTuple):
@@ -50,7 +46,7 @@ class Shapes:
         self.sizes = Sizes(usage.stems | usage.sizes)
         self.slots = Timeline[Slot]()
         self.is_random: Callable[[Var | Apply], bool] = lambda _: False
-        self._definitions = Timeline[Link]()
+        self.definitions = Timeline[Link]()
         self._array_letters = set(map(letter_of, _OPAQUE_ARRAYS))  # of the symbols that are somewhere no scalar
         self._turns: list[int] = []  # the moments at which some symbol takes a new shape
         self._shaped: tuple[int, dict[Term, Shaped]] = (0, {})  # since the last of those that was read
@@ -65,7 +61,7 @@ class Shapes:
     def unknown(self) -> Var:
         return Var(f"?{next(self._serial)}", sort="size")
 
-    def _new_slot(self, symbol: Var | Apply, heeds_font: bool = True) -> Slot:
+    def new_slot(self, symbol: Var | Apply, heeds_font: bool = True) -> Slot:
         kind: Kind | None = None
         if isinstance(symbol, Var) and heeds_font and is_bold(symbol.name):
             is_entry = len(symbol.indices) > 1 or (bool(symbol.indices) and symbol.name in self._usage.transposed)
@@ -107,7 +103,7 @@ class Shapes:
         for key, symbol in link.symbols.items():
             slot = self.slots.at(key, link.moment)
             if slot is None:
-                slot = self._new_slot(symbol)
+                slot = self.new_slot(symbol)
                 if not self.sizes.is_final:
                     self.slots.add(key, 0, slot)
             slots[key] = slot
@@ -142,7 +138,7 @@ class Shapes:
 
     def _any_way(self, link: Link, slots: Slots) -> Fit:
         """The first of the layouts and conventions that fits. A misfit leaves no trace."""
-        mark, misfits = self._mark(), []
+        mark, clashes = self._mark(), []
         tried: list[tuple[bool, list[Kind | None]]] = []
         is_settled = all(slot.kind for slot in slots.values())
         for as_rows, small in product((False, True), _SMALL_LETTERS[: 1 if is_settled else None]):
@@ -154,60 +150,14 @@ class Shapes:
                 try:
                     return self._shape(link.groups, slots, as_rows)
                 except Misfit as misfit:
-                    misfits.append(misfit)
+                    clashes.append(misfit.sizes)
             self._undo(mark)
-        raise misfits[0]
+        raise Misfit(*clashes[0])
 
-    def _is_binding(self, slot: Slot, moment: int) -> bool:
+    def is_binding(self, slot: Slot, moment: int) -> bool:
         if slot.declared_at is None or slot.declared_at > moment + _LOOKAHEAD:
             return False
         return bisect_right(self._sections, slot.declared_at) >= bisect_right(self._sections, moment)
-
-    def _others(self, link: Link, slots: Slots, misfit: Misfit) -> Iterator[Slots]:
-        """Other meanings for some of the symbols, the smallest change first."""
-        sides = link.groups[0]
-        is_example = any(slot.written_at for slot in slots.values()) or any(map(_is_written_out, sides))
-        pinned = self._defined_by(link) if misfit.sizes else set()
-        free = [
-            key
-            for key, slot in slots.items()
-            if is_example
-            or (key not in pinned and (not self._is_binding(slot, link.moment) or _gives_way(slot, misfit)))
-        ]
-        latest = max(free, key=lambda key: slots[key].written_at, default=None)
-        if latest is not None and slots[latest].written_at and link.symbols[latest] != sides[0]:
-            yield from self._changes(link, slots, [key for key in free if key != latest])
-        yield from self._changes(link, slots, free)
-
-    def _defined_by(self, link: Link) -> set[Hashable]:
-        """The symbols in the definitions of what a link differentiates. They mean here what they meant there."""
-        bodies = [part.body for side in link.groups[0] for part in parts_of(side) if isinstance(part, Derivative)]
-        pending = list(Link([bodies], link.moment, self.key).symbols)
-        found: set[Hashable] = set()
-        while pending and len(found) < _MOST_PINNED:
-            for definition in self._definitions.recent(pending.pop(), link.moment - 1, 1):
-                pending += [key for key in definition.symbols if key not in found]
-                found.update(definition.symbols)
-        return found
-
-    def _earlier(self, link: Link, slots: Slots, keys: list[Hashable]) -> Iterator[Slots]:
-        for key in keys:
-            for earlier in self.slots.recent(key, link.moment, 3)[1:]:
-                if earlier is not slots[key]:
-                    yield {key: earlier}
-
-    def _changes(self, link: Link, slots: Slots, free: list[Hashable]) -> Iterator[Slots]:
-        sides = link.groups[0]
-        yield from self._earlier(link, slots, free)
-        suspects = [key for key in free if slots[key].kind]
-        suspects.sort(key=lambda key: (link.symbols[key] != sides[0], _is_rarely_reused(link.symbols[key], slots[key])))
-        groups = [[key] for key in suspects[:_MOST_SUSPECTS]]
-        groups += [[key for key in suspects if slots[key].kind in kinds] for kinds in _SUSPECT_KINDS]
-        for keys in dict.fromkeys(map(tuple, groups)):
-            if keys:
-                yield {key: self._new_slot(link.symbols[key]) for key in keys}
-        if any(is_bold(link.symbols[key].name) for key in suspects):
-            yield {key: self._new_slot(link.symbols[key], heeds_font=False) for key in suspects}
 
     def learn_arguments(self, link: Link, keeps_sizes: bool) -> None:
         """What a function of a vector or a matrix is applied to has that shape, if it can."""
@@ -243,9 +193,9 @@ class Shapes:
         slots = self._current(link)
         head = link.groups[0][0]
         if isinstance(head, Var | Apply) and len(link.groups[0]) > 1:
-            self._definitions.add(self.key(head), link.moment, link)
+            self.definitions.add(self.key(head), link.moment, link)
         mark = self._mark()
-        if reused := self._reused_as_vectors(link, slots):
+        if reused := alternatives.reused_as_vectors(self, link, slots):
             with suppress(Misfit):
                 self._adopt(link, slots, reused)
                 return
@@ -259,28 +209,10 @@ class Shapes:
         try:
             self._any_way(link, slots)
         except Misfit as misfit:
-            self._change(link, slots, misfit)
+            self._change(link, slots, misfit.sizes)
 
-    def _reused_as_vectors(self, link: Link, slots: Slots) -> Slots:
-        """Letters that are scalars elsewhere, but stand where a vector does: last, after a matrix."""
-        if not any(slot.kind == "matrix" for slot in slots.values()):
-            return {}
-        changes = {}
-        for before, last in [
-            part.factors[-2:] for side in link.groups[0] for part in parts_of(side) if isinstance(part, Mul)
-        ]:
-            matrix = before.args[0] if isinstance(before, Call) and before.function == "transpose" else before
-            if isinstance(matrix, Var) and isinstance(last, Var) and could_be_vector(last):
-                own, other = slots.get(self.key(last)), slots.get(self.key(matrix))
-                if own and other and (own.kind, other.kind, own.declared_at) == ("scalar", "matrix", None):
-                    earlier = [
-                        slot for slot in self.slots.recent(self.key(last), link.moment, 3) if slot.kind == "column"
-                    ]
-                    changes[self.key(last)] = earlier[0] if earlier else Slot(last, "column", self.unknown(), ONE)
-        return changes
-
-    def _change(self, link: Link, slots: Slots, misfit: Misfit) -> None:
-        for changes in self._others(link, slots, misfit):
+    def _change(self, link: Link, slots: Slots, clash: Sequence[Term]) -> None:
+        for changes in alternatives.others(self, link, slots, clash):
             with suppress(Misfit):
                 self._adopt(link, slots, changes)
                 return
@@ -292,16 +224,18 @@ class Shapes:
         self._any_way(link, slots | changes)
         head, *values = link.groups[0]
         for key, slot in changes.items():
-            if link.symbols[key] == head and any(map(_is_written_out, values)):
+            if link.symbols[key] == head and any(map(alternatives.is_written_out, values)):
                 slot.written_at = link.moment
             self.slots.add(key, link.moment, slot)
 
     def _blame(self, link: Link, slots: Slots) -> None:
         """Count a statement that does not fit against each declaration without which it would."""
-        for key in [key for key, slot in slots.items() if self._is_binding(slot, link.moment)][: _MOST_SUSPECTS * 2]:
+        for key in [key for key, slot in slots.items() if self.is_binding(slot, link.moment)][
+            : alternatives.MOST_SUSPECTS * 2
+        ]:
             mark = self._mark()
             with suppress(Misfit):
-                self._any_way(link, slots | {key: self._new_slot(link.symbols[key])})
+                self._any_way(link, slots | {key: self.new_slot(link.symbols[key])})
                 self._misfits[key] += 1
             self._undo(mark)
 
@@ -374,19 +308,20 @@ class Shapes:
         slots = self._current(link)
         try:
             return self._layouts(link, slots)
-        except Misfit as error:
-            misfit = error
-        for changes in self._others(link, slots, misfit) if is_written else self._earlier(link, slots, list(slots)):
+        except Misfit as misfit:
+            clash = misfit.sizes
+        others = alternatives.others(self, link, slots, clash)
+        for changes in others if is_written else alternatives.earlier(self, link, slots, list(slots)):
             with suppress(Misfit):
                 return [fit._replace(is_usual=False) for fit in self._layouts(link, slots | changes)]
-        if not (is_written or misfit.sizes):
+        if not (is_written or clash):
             return []
         with suppress(Misfit):
-            if self._are_different(misfit.sizes):
+            if self._are_different(clash):
                 self._infer(link, slots, False, "column")
                 fit = self._shape(link.groups, slots, False, lenient=True)
                 return [fit._replace(is_usual=False) if fit.has_layout else fit]
-            fresh = {key: self._new_slot(symbol, heeds_font=False) for key, symbol in link.symbols.items()}
+            fresh = {key: self.new_slot(symbol, heeds_font=False) for key, symbol in link.symbols.items()}
             return [fit._replace(supported=False, is_usual=False) for fit in self._layouts(link, fresh)]
         return []
 
@@ -405,16 +340,3 @@ class Shapes:
         are_numbers = all(isinstance(size, Num) for size in sizes)
         free = [size == ONE or (isinstance(size, Var) and size.name not in self._usage.heads) for size in sizes]
         return bool(sizes) and (are_numbers or all(free))
-
-
-def _gives_way(declared: Slot, misfit: Misfit) -> bool:
-    """A vector under a logarithm or a power is as good as a scalar. A word such as "vector" may be meant of another."""
-    return (not misfit.sizes and declared.kind != "matrix") or (ONE in misfit.sizes and declared.is_vague)
-
-
-def _is_rarely_reused(symbol: Var | Apply, slot: Slot) -> bool:
-    return slot.kind == "matrix" or symbol.name.startswith("\\")
-
-
-def _is_written_out(term: Term) -> bool:
-    return any(isinstance(part, Matrix) or (isinstance(part, Table) and part.body != ONE) for part in parts_of(term))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 
-from olsproof.interpret.drafts import is_unknown_size, parts_of
+from olsproof.interpret.drafts import is_unknown_size
 from olsproof.interpret.names import letter_of
-from olsproof.terms import ONE, SCALAR, Apply, Shape, Term, Var
+from olsproof.terms import ONE, SCALAR, Apply, Shape, Term, Var, subterms
 
 from .kinds import Kind
 
@@ -48,7 +48,7 @@ class Link:
     ) -> None:
         self.groups, self.moment, self.arguments = groups, moment, arguments
         self.symbols: dict[Hashable, Var | Apply] = {}
-        for part in [part for group in groups for term in group for part in parts_of(term)]:
+        for part in [part for group in groups for term in group for part in subterms(term)]:
             if isinstance(part, Apply) or (isinstance(part, Var) and part.sort == "real"):
                 self.symbols.setdefault(key(part), part)
         self.inferred_from: list[Kind | None] = []  # the kinds of its symbols when it last had nothing to add
