@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from olsproof.prose.labels import label_of
+from olsproof.prose.languages.english import WORKING
 from olsproof.prose.mentions import bare_letters
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 
@@ -22,6 +23,7 @@ _ARGUING = (
     "reason",
     "task",
 )
+_WORKING = frozenset(word + plural for word in WORKING.split() for plural in ("", "s"))
 _ANY_LETTER = ""
 
 
@@ -68,7 +70,7 @@ def _is_unread(remark: Sequence[Phrase]) -> bool:
 
 
 def _is_unknown(phrase: Phrase) -> bool:
-    return not phrase.meanings and phrase.text.isalpha()
+    return not phrase.meanings and phrase.text.isalpha() and phrase.text not in _WORKING
 
 
 def _letters(phrases: Sequence[Phrase]) -> Iterator[str]:

@@ -174,7 +174,7 @@ def _restricts(fact: Fact, cues: frozenset[str]) -> bool:
         return isinstance(fact.body, Num | Var)
     if not isinstance(fact, Relation):
         return True
-    is_worked_on = derivatives_in(fact) or cues & (DERIVED | {"equation", "set to zero"})
+    is_worked_on = derivatives_in(fact) or cues & {"equation", "set to zero", "solving"}
     is_special = "assumption" in cues or is_constant(fact.right) or isinstance(fact.left, Expect | Covariance)
     return is_special and not is_worked_on
 

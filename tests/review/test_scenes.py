@@ -28,6 +28,7 @@ def test_unread_words_put_a_supposition_in_doubt(review, words):
     [
         "The shifted reading has mean",
         "For the shifted reading,",
+        "The second term is simple, so",
         "This suits most springs. Then",
         "Compute the shifted reading. It is",
         "Dust settles on $c$ overnight. Then",

@@ -1,6 +1,7 @@
 """Chinese cue words, in simplified characters, with the commonest traditional forms."""
 
 WORDS = {
+    "task": "计算, 推导",
     # The role of a formula.
     "definition": "定义(|为), 定義(|為), 记(|为|作|做), 記(|為|作), 简记(|为), 称(|为), 引入, 写作",
     "definition, assumption, stop": "设, 設, 令, 取, 不妨设, 考虑, 选定, 选取",

@@ -431,3 +431,11 @@ WORDS = {
         not (hard|difficult), (we|i|is|are|be|being) (wrote|said|claimed), (not|don't|never) forget,
         if (we|you|one) (look|looks|check|checks|inspect|think about)""",
 }
+
+# Words for the working itself. They tell nothing of a formula, but unlike other unknown words they change no scene.
+WORKING = """above algebra answer below bracket calculation coefficient computation cross denominator derivation
+    derivative entry equality equation error estimator expansion expected expression factor form formula fraction
+    gradient hand identity index inequality integral inverse last left line linear log loss minimum maximum middle
+    moment need note notice numerator observe our out part power previous product proof quadratic recall remaining
+    residual result right rule second see side sign simple square squared step sum term there third total trace
+    transpose turn up use value way what"""
