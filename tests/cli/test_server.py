@@ -192,7 +192,7 @@ def test_words_typed_beside_a_slip_leave_it_an_error(project):
 
 def test_a_step_that_a_distant_premise_makes_true_is_never_an_error(project):
     chain = "$$(a + b)^2 = (a + b)(a + b) = a^2 %s 2ab + b^2$$"
-    before, after = (f"Assume that $ab = 0$.{FILLER}\n\n{chain % sign}" for sign in "+-")
+    before, after = ("Assume that $ab = 0$." + "\n" * 162 + chain % sign for sign in "+-")
     assert answers(project, before, after) == [[(162, "Information")], []]
 
 
@@ -208,7 +208,7 @@ def test_a_preview_heeds_a_region_that_is_ignored(project):
 
 
 def test_the_whole_check_corrects_what_a_preview_cannot_see(project):
-    before, after = (f"Let $k = {k}$.{FILLER}\n\n$$2k = k + k = 6$$" for k in (3, 4))
+    before, after = (f"Let $k = {k}$." + "\n" * 162 + "$$2k = k + k = 6$$" for k in (3, 4))
     assert answers(project, before, after) == [[], [(162, "Error")]]
 
 
