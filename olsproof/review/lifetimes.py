@@ -9,7 +9,20 @@ from olsproof.prose import Turn
 from olsproof.review.ledger import Entry, Ledger
 from olsproof.review.mentions import Head, derivatives_in, heads_in, is_constant, is_quantity, mentions
 from olsproof.review.steps import DERIVED, Passage
-from olsproof.terms import ONE, ZERO, Covariance, Definition, Distributed, Expect, Fact, Node, Num, Relation, Var
+from olsproof.terms import (
+    ONE,
+    ZERO,
+    Covariance,
+    Definition,
+    Distributed,
+    Expect,
+    Fact,
+    Node,
+    Num,
+    Property,
+    Relation,
+    Var,
+)
 
 _CONTINUES_CONDITIONAL = DERIVED | {"conditional", "special case"}
 _OUTSIDE = 0  # the level of what no section ends
@@ -173,7 +186,7 @@ def _restricts(fact: Fact, cues: frozenset[str]) -> bool:
     if isinstance(fact, Definition):
         return isinstance(fact.body, Num | Var)
     if not isinstance(fact, Relation):
-        return True
+        return not (isinstance(fact, Property) and fact.name == "invertible")  # a proof may list that as its condition
     is_worked_on = derivatives_in(fact) or cues & {"equation", "set to zero", "solving"}
     is_special = "assumption" in cues or is_constant(fact.right) or isinstance(fact.left, Expect | Covariance)
     return is_special and not is_worked_on

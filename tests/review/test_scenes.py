@@ -59,7 +59,7 @@ def test_a_supposition_that_is_called_on_lasts(verdicts):
 
 
 def test_a_step_that_can_do_without_the_supposition_is_proved(verdicts):
-    assert verdicts("Let $B$ be an invertible matrix. Springs wear out. $$ B^{-1} B z = z $$") == "proved"
+    assert verdicts(r"Let $k$ be positive. Springs wear thin. $$ \log k^3 = 3 \log k $$") == "proved"
 
 
 @pytest.mark.parametrize(("words", "verdict"), [("Hence", "refuted"), ("The rival shop charges more, so", "unchecked")])
