@@ -32,6 +32,7 @@ from .outcome import Outcome
 from .selection import CACHED_CLAIMS, Selection, select
 
 NOT_SHOWN = "the two sides were not shown to be equal"
+NO_PROOF = "no proof was found"
 DISAGREEMENT = "a proof and a sample disagree, which is a fault in olsproof"
 
 sampled = lru_cache(maxsize=CACHED_CLAIMS)(probe)
@@ -101,7 +102,9 @@ def _search(claim: Relation, selection: Selection, likely: bool | None) -> Outco
     except RecursionError:
         return Outcome("unknown", reason="it is nested too deeply")
     if found is None or (proof := found.proof) is None:
-        return Outcome("unknown", reason=NOT_SHOWN if claim.operator == "=" else "no proof was found")
+        return Outcome("unknown", reason=NOT_SHOWN if claim.operator == "=" else NO_PROOF)
+    if claim in proof.conditions:
+        return Outcome("unknown", reason=NO_PROOF)
     if _is_vacuous(found.theory, proof, selection):
         return Outcome(
             "unknown", proof.premises, proof.conditions, reason="its premises and conditions cannot all hold"

@@ -27,7 +27,7 @@ from .poly import (
     memoised,
 )
 from .quotients import factors, lowest_terms, proper_fractions, whole_power
-from .signs import factored_level, is_nonzero, learn_sign, level
+from .signs import factored_level, is_nonzero, learn_sign, level, refuse_zero_divisor
 from .transform import Symbol, Transform
 
 MAX_FACTORED_BITS = 90
@@ -208,6 +208,7 @@ def log(poly: Poly) -> Poly:
         if isinstance(atom, Exp | Root):
             terms.append((atom.parts[0] if isinstance(atom, Exp) else log(atom.parts[0])) * ring.number(power))
         elif not isinstance(atom, Alternating):
+            refuse_zero_divisor(factor)  # fⁿ⁻¹ is written as fⁿ over f
             terms.append(ring.atom(Log, factor).poly * ring.number(power))
     return ring.sum(terms)
 

@@ -149,6 +149,12 @@ def has_no_pole(poly: Poly) -> bool:
     return all(atom.is_finite() for atom in poly.atoms) and all(map(is_nonzero, below))
 
 
+def refuse_zero_divisor(poly: Poly) -> None:
+    """A normal form may divide by what is seldom zero, but not by δ: as δ(1 − δ) = 0, that would wipe out terms."""
+    if any(atom.reducible and atom.integer for atom in poly.atoms) and not is_nonzero(poly):
+        raise UndecidedError("it has a general power, or a product, of what is zero in one of several cases")
+
+
 def factored_level(poly: Poly) -> int:
     """As `level`, but from the signs of the factors too."""
     if level(poly) == POSITIVE:

@@ -32,7 +32,7 @@ from .matrices import Grid, Inverse, axes_of, identity, square_words, word_grid
 from .normalise import Problem
 from .poly import NONNEGATIVE, POSITIVE, WORK_LIMIT, Atom, Poly, Sources, UndecidedError
 from .quotients import factor_power, factors, lowest_terms, numerator, reciprocal
-from .signs import factored_level, has_no_pole, in_domain, is_nonzero, learn_nonzero
+from .signs import factored_level, has_no_pole, in_domain, is_nonzero, learn_nonzero, refuse_zero_divisor
 from .statements import UNREADABLE, claimed, difference, oriented, prepare, quantified, reading
 from .sums import runs_forward, total
 from .transform import Dummy, Symbol, Transform, substitute
@@ -403,4 +403,5 @@ class _Rewrite(Transform):
     def divide(self, old: Poly, new: Poly) -> Poly:
         if new != old and is_nonzero(old):
             learn_nonzero(new, frozenset(self.sources))
+        refuse_zero_divisor(new)
         return super().divide(old, new)

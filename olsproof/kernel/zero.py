@@ -9,17 +9,19 @@ from .elementary import Exp
 from .expectations import Mean
 from .poly import Atom, Exponent, LimitError, Poly, UndecidedError, as_exponent
 from .quotients import Reciprocal, numerator
+from .signs import is_nonzero
 from .sums import Total
 from .transform import Symbol, opened, substitute
 
 
 def is_zero(poly: Poly) -> bool:
-    poly = numerator(poly)[0]
+    poly, cleared = numerator(poly)
     if not poly:
         return True
     for atom in sorted(poly.atoms):
         if isinstance(atom, Delta):
-            return _by_cases(poly, atom)
+            # Clearing a divisor such as i − j that may be zero would hide all that stands beside δᵢⱼ.
+            return all(map(is_nonzero, cleared)) and _by_cases(poly, atom)
     aligned = _aligned(poly)
     return aligned is not None and not numerator(aligned)[0]
 

@@ -70,3 +70,7 @@ def test_an_approximation_may_be_cut_to_a_whole_number(whole, verdict):
 def test_a_derivative_by_a_variable_that_a_condition_changes_is_opaque(given):
     step = verify_text(f"Let $U$ and $V$ be random variables. $$ m = {given} = 0 $$").steps[-1]
     assert step.rule != "internal-error" and not step.holds
+
+
+def test_a_claim_is_no_condition_of_its_own_proof():
+    assert prove_claim(Relation("≠", a, ZERO), [Relation("=", b / a, c)]).status == "unknown"

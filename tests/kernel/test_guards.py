@@ -272,6 +272,22 @@ RANGES = [
     [eq(a, 0), for_all(a, 0, over(i, 1, 0))],
     [gt(q, 0, over(q, 0))],
 ]
+# A power to n − 1 is written over its base. Each base here is zero just where its partner is not.
+BY_CASES = [
+    [eq(delta(k, m) ** (n - 1), delta(k, m))],
+    [eq(P(delta(k, m), lower=2), delta(k, m))],
+    [eq(P(delta(i, k), lower=2), 0), eq(P(delta(i, k)), 0)],
+    [eq(P(x(i), lower=2) * (1 - delta(k, m)), 0), eq(x(1), delta(k, m))],
+    *[
+        [eq(base ** (n - 1) * base + partner, base**n)]
+        for base, partner in (
+            (1 - delta(k, m), delta(k, m)),
+            (k - m, delta(k, m)),
+            (a + absolute(a), a - absolute(a)),
+            (1 + as_term(-1) ** k, 1 - as_term(-1) ** k),
+        )
+    ],
+]
 MATRICES = [
     [eq(a, b), eq(matrix([b], [c]), a)],
     [eq(matrix([A, 0], [0, B]) ** 2, matrix([A**-1, 0], [0, B**-1]))],
@@ -295,7 +311,7 @@ MATRICES = [
     [eq(det(matrix([A, B], [C, A])), det(A))],
     [eq(f(T(A)), f(A))],
 ]
-CLAIMS = SUMS + INTEGRALS + LIMITS + DEFINITIONS + MEANS + SIGNS + RANGES + MATRICES
+CLAIMS = SUMS + INTEGRALS + LIMITS + DEFINITIONS + MEANS + SIGNS + RANGES + BY_CASES + MATRICES
 
 
 @pytest.mark.parametrize("facts", CLAIMS)

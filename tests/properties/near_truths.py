@@ -213,6 +213,7 @@ def _law_of_powers(choose):
             ((first / second) ** one, first**one / second**one),
             ((first**one) ** other, first ** (one * other)),
             (first**one * first**other, first ** (one + other)),
+            (first**one * first + choose.pick([delta(first, 0), absolute(first) - first]), first ** (one + 1)),
             (log(first * second), log(first) + log(second)),
             (log(first**one), one * log(first)),
             (exp(one * log(first)), first**one),

@@ -1,6 +1,7 @@
 """A third opinion, which shares nothing with the kernel or the evaluator: plain floating point, at 50 digits."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from random import Random
@@ -99,8 +100,13 @@ class World:
     def _slope(self, body, variable, local):
         def along(direction):
             at = self.value(variable, local)
-            ahead, behind = (self.value(body, {**local, variable.name: at + h * direction}) for h in (STEP, -STEP))
-            return (ahead - behind) / (2 * STEP)
+            sides = []
+            for step in (STEP, -STEP):
+                with suppress(*UNDEFINED):
+                    sides.append(self.value(body, {**local, variable.name: at + step * direction}))
+            if len(sides) < 2:
+                raise OutOfReachError if sides else ArithmeticError  # a one-sided difference is too rough
+            return (sides[0] - sides[1]) / (2 * STEP)
 
         if any(isinstance(part, m.Integral) for part in m.subterms(body)):
             raise OutOfReachError  # a quadrature is too rough to take differences of
