@@ -13,16 +13,8 @@ from olsproof.prose.mentions import bare_letters
 from olsproof.prose.sentences import Phrase, Sentence, any_means
 
 _ARGUING = (
-    "consequence",
-    "substitution",
-    "equation",
-    "set to zero",
-    "claim",
-    "definition",
-    "assumption",
-    "reason",
-    "task",
-)
+    "consequence", "substitution", "equation", "set to zero", "claim", "definition", "assumption", "reason", "task",
+)  # fmt: skip
 _WORKING = frozenset(word + plural for word in WORKING.split() for plural in ("", "s"))
 _ANY_LETTER = ""
 

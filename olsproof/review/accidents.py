@@ -41,7 +41,9 @@ def held_by_accident(case: Case) -> Gap | None:
 def _vanishes(case: Case) -> Gap | None:
     """Every wrong multiple of zero is zero. So a step shows nothing if it writes out a part that vanishes by chance."""
     main = case.trial.main
-    for part, gap in () if is_constant(main.claim.right) else _doubtful_zeros(case):
+    if is_constant(main.claim.right):
+        return None
+    for part, gap in _doubtful_zeros(case):
         if prove_claim(replace(main.claim, operator="=", left=part, right=ZERO), main.outcome.premises).holds:
             return gap
     return None

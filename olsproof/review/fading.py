@@ -32,7 +32,8 @@ class Fading:
         return Gap("needs-fact", message, (last.fact,), last)
 
     def doubt_of_slip(self, case: Case) -> Gap | None:
-        faded = self._lifetimes.faded(case.trial.main.support)
+        """A numbered equation is there to be relied on, so a step that contradicts it is worth a report."""
+        faded = [entry for entry in self._lifetimes.faded(case.trial.main.support) if not entry.labels]
         if not faded or isinstance(judge(_without(case, faded)), Slip):
             return None
         last = faded[-1]

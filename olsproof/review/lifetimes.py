@@ -71,7 +71,7 @@ class Lifetimes:
                 self._passing[entry] = self._lapses
             elif not is_datum(entry.fact):
                 self.limit(entry, self._lapses)
-        is_standing = self._setting == "theorem" or self._sets_scene or entry.labels
+        is_standing = self._setting == "theorem" or self._sets_scene
         if self._fades is not None and not (is_name or is_standing) and _restricts(entry.fact, cues):
             self._fading[entry] = self._fades
         if is_name and self._part:
@@ -184,7 +184,7 @@ def _is_name(entry: Entry, cues: frozenset[str]) -> bool:
 def _restricts(fact: Fact, cues: frozenset[str]) -> bool:
     """Whether it sets a special case apart. A model's equation and an equation to solve do not."""
     if isinstance(fact, Definition):
-        return isinstance(fact.body, Num | Var)
+        return isinstance(fact.body, Num) or len(heads_in(fact.body)) == 1
     if not isinstance(fact, Relation):
         return not (isinstance(fact, Property) and fact.name == "invertible")  # a proof may list that as its condition
     is_worked_on = derivatives_in(fact) or cues & {"equation", "set to zero", "solving"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from olsproof.findings import Finding, Problem, Span
+from olsproof.findings import INTERNAL_ERROR, Finding, Problem, Span
 from olsproof.interpret import Unreadable
 from olsproof.prose import facts_of
 from olsproof.read.document import Block, Heading, Maths, Prose, Sign, Statement
@@ -22,7 +22,6 @@ from olsproof.review.stationary import Stationary
 from olsproof.review.steps import DERIVED, ON_PURPOSE, Line, Passage, Step, lines_of
 from olsproof.terms import Distributed, Sample
 
-INTERNAL_ERROR = "internal-error"
 _FRAME_LEVEL = 9  # a slide lies within any section
 
 

@@ -71,3 +71,9 @@ def test_an_earlier_value_refutes_only_in_its_own_scene(review, words, verdict):
 def test_a_slip_that_needs_no_supposition_is_refuted_in_any_scene(review):
     text = SUPPOSED + "Springs wear out. Then $$ E[(V + c)^2] = E[V^2 + 2cV + c^2] = E[V^2] + 2cE[V] + c^3 $$"
     assert review(text).steps[-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("By (4),", "proved"), ("Then", "unchecked")])
+def test_a_numbered_supposition_lasts_if_it_is_cited(review, words, verdict):
+    text = rf"Suppose $$ k = 2m \tag{{4}} $$ Springs wear thin. {words} $$ k + m = 3m $$"
+    assert review(text).steps[-1].verdict == verdict
