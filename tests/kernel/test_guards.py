@@ -278,6 +278,7 @@ BY_CASES = [
     [eq(P(delta(k, m), lower=2), delta(k, m))],
     [eq(P(delta(i, k), lower=2), 0), eq(P(delta(i, k)), 0)],
     [eq(P(x(i), lower=2) * (1 - delta(k, m)), 0), eq(x(1), delta(k, m))],
+    [eq(P(x(i), lower=2) * (1 - delta(k, m)), 0), eq(x(1), a * delta(k, m))],
     *[
         [eq(base ** (n - 1) * base + partner, base**n)]
         for base, partner in (

@@ -216,6 +216,9 @@ MEANS = [
     [eq(a, b), eq(E(a), b)],
 ]
 FUNCTIONS = [
+    [eq((1 + delta(k, m)) ** (n - 1) * (1 + delta(k, m)), (1 + delta(k, m)) ** n)],
+    [eq(cos(a) ** (n - 1) * cos(a), cos(a) ** n)],
+    [eq(delta(k, m) * a / (k + m), delta(k, m) * a / (2 * k))],
     [eq(call("max", a, a + 1, a - 1) - call("min", a, a + 2), 1)],
     [eq(sin(-a) ** 2 + cos(a) ** 2 + sin(-a) + cos(-a) ** 3, 1 - sin(a) + cos(a) * (1 - sin(a) ** 2))],
     [eq(sign(-exp(a)) + floor(k + 1) + call("arccos", ZERO), k + call("arccos", ZERO))],
