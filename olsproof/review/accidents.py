@@ -20,6 +20,7 @@ from olsproof.terms import (
     Definition,
     Derivative,
     Expect,
+    Fact,
     Node,
     Relation,
     Term,
@@ -53,8 +54,7 @@ def _doubtful_zeros(case: Case) -> Iterator[tuple[Term, Gap]]:
     """The parts that the author would hardly mean to be zero for the reason at hand."""
     main = case.trial.main
     left, right = main.claim.left, main.claim.right
-    heads = (head for entry in main.rests_on for head in children(entry.fact)[:1])
-    solved = {letter_of(head.name) for head in heads if isinstance(head, Var)}
+    solved = {letter for entry in main.rests_on for letter in _solved_for(entry.fact)}
     for taken in [part for part in subterms(left) if isinstance(part, Derivative)]:
         if not _varies(taken, main):
             yield left, Gap("ambiguous", f"it is not clear how {text(taken.body)} depends on {text(taken.variable)}")
@@ -64,6 +64,14 @@ def _doubtful_zeros(case: Case) -> Iterator[tuple[Term, Gap]]:
         yield left, Gap("ambiguous", f"it is not clear what is random in {text(moment)}")
     if _rests_on_trust(case):
         yield left, NOT_DERIVED
+
+
+def _solved_for(fact: Fact) -> list[str]:
+    """The u of `u = c`, and of `0 = dG/du`."""
+    match fact:
+        case Relation("=", left, right) if left == ZERO:
+            return [letter_of(part.variable.name) for part in subterms(right) if isinstance(part, Derivative)]
+    return [letter_of(head.name) for head in children(fact)[:1] if isinstance(head, Var)]
 
 
 def _varies(taken: Derivative, attempt: Attempt) -> bool:

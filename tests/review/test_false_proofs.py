@@ -65,6 +65,10 @@ TWINS = {
         r"Let $G = (u - c)^2$. We solve $2u = 2c$, so $u = c$. $$ r = 1 - \frac{dG}{du} = 1 + 2(u - c) $$",
         r"Let $G = (u - c)^2$. We solve $2u = 2c$, so $u = c$. $$ r = 1 - \frac{dG}{du} = 1 - 2(u - c) $$",
     ),
+    "a derivative that is set to zero before it is worked out": (
+        r"Let $G(t) = t^3 - 12t$. We need $$ 0 = \frac{d}{dt} G(t) = 6t^2 - 24 $$",
+        r"Let $G(t) = t^3 - 12t$. We need $$ 0 = \frac{d}{dt} G(t) = 3t^2 - 12 $$",
+    ),
     "an index from nowhere in a sum": (
         r"Let $c_i = k u$ and $T = \sum_{j=1}^m d_j$. $$ r = \sum_{i=1}^m 2 c_i = 2 \sum_{i=1}^m c_j $$",
         r"Let $c_i = k u$ and $T = \sum_{j=1}^m d_j$. $$ r = \sum_{i=1}^m 2 c_i = 2 \sum_{j=1}^m c_j $$",
