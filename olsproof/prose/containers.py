@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from olsproof.prose.departures import departures
 from olsproof.prose.labels import denied_by_label
 from olsproof.prose.sentences import Sentence, any_means
 from olsproof.prose.stances import Stance, frame_of
@@ -19,7 +20,7 @@ def last_places(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> dict[
     until: dict[int, int] = {}
     stretches = (*_passages(sentences), *_parts(sentences), *_cases(sentences), *_alternatives(sentences))
     containers = ((sentences[first:end], end) for first, end in stretches)
-    for inside, after in (*containers, *_contrasts(sentences), *denied_by_label(sentences)):
+    for inside, after in (*containers, *_contrasts(sentences), *denied_by_label(sentences), *departures(sentences)):
         start = sentences[after].place
         last = start - isinstance(blocks[start], Maths)
         for place in _local_formulas(inside):

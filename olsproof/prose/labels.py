@@ -10,7 +10,7 @@ from olsproof.prose.sentences import Phrase, Sentence, any_means
 
 _MOST_ASSUMPTIONS = 12
 _LABEL_LETTERS = frozenset("abchr")
-_REMOVING = ("not", "violated", "was wrong", "removing", "retraction")
+REMOVING = ("not", "violated", "was wrong", "removing", "retraction")
 
 
 def denied_by_label(sentences: Sequence[Sentence]) -> Iterator[tuple[list[Sentence], int]]:
@@ -50,7 +50,7 @@ def _label(words: Sequence[Phrase]) -> str:
 
 def _denied_labels(sentence: Sentence) -> Iterator[tuple[str, bool]]:
     """Each label next to a word of denial, and whether it is called an assumption."""
-    phrases = sentence.phrases if sentence.says(*_REMOVING) else ()
+    phrases = sentence.phrases if sentence.says(*REMOVING) else ()
     for position, phrase in enumerate(phrases):
         is_assumption = phrase.means("assumption noun")
         if is_assumption or phrase.text == "(" or phrase.text in _LABEL_LETTERS:
@@ -58,5 +58,5 @@ def _denied_labels(sentence: Sentence) -> Iterator[tuple[str, bool]]:
             label = _label(list(dropwhile(lambda word: word.means("assumption noun", "bracket"), rest)))
             predicate = takewhile(lambda word: not word.means("comma", "formula"), rest)
             is_used = any(word.means("regime", "reason") or word.text == "by" for word in before)
-            if (label or is_assumption) and any_means([*before, *predicate], *_REMOVING) and not is_used:
+            if (label or is_assumption) and any_means([*before, *predicate], *REMOVING) and not is_used:
                 yield label, is_assumption

@@ -36,6 +36,10 @@ NOT_PROVED = {
         "Without",
         "Under",
     ),
+    "prefix dropped": (f"**Assumption 1.** The die is unloaded, {MEAN}.\n\nFor a {{}} die," + USE, "loaded", "large"),
+    "negating prefix": (f"## Setup\n\nA calibrated scale has {MEAN}. Ours is {{}}, so" + USE, "uncalibrated", "new"),
+    "negated word": (f"**A1.** The scale is calibrated, {MEAN}.\n\nOurs is {{}} calibrated, so" + USE, "not", "well"),
+    "new model": (f"**Assumption 1.** {MEAN}.\n\nWe {{}} a cheap scale. Then" + USE, "switch to", "own"),
     "contrast": (f"As $n$ grows, {MEAN}. {{}}," + USE, "In short runs, however", "Hence"),
     "replaced object": ("Let $B$ be a symmetric matrix. We {} $B$ by a link matrix." + SYMMETRY, "replace", "follow"),
     "weaker demand": (

@@ -30,7 +30,7 @@ A meaning is a `Cue`, a `Trait` (with its name after a colon), `turn:` and a `Tu
 - `frame`: opens a case, as in "for the controls"; `regime`: does so anywhere in a sentence; `same`, `further`: the
   sentence adds to what was said, and opens no new case;
 - `purpose`: a frame that may also name a part of the problem; `task`: a verb for working something out; `whereas`,
-  `departure`, `removing`: words that turn away from what was supposed;
+  `departure`, `removing`, `apart`: words that turn away from what was supposed; `back reference`: points to it;
 - `supposing`: a verb that assumes, which counts only after a `speaker`, and if `past`, only after "is"; `assuming`:
   such a verb that cannot be a definition; `assumption noun`, `that`, `called`, `auxiliary`, `article`: little words;
 - `now`, `instead`, `temporary`, `alternative`: the words of "assume for now", "now suppose" and "Model 2";

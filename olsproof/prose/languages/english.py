@@ -143,6 +143,8 @@ WORDS = {
         restoring, reinstating, reintroducing""",
     "departure": """(switch|switches|switching|move|moving) to (a|an), a different (story|matter|situation|setting),
         another (story|matter), (is|are) not (so|the case) (for|in|with)""",
+    "back reference, same": "like (this|that), (this|that) (property|guarantee)",
+    "apart": "away from, outside, without",
     "removing": """drop(|s|ped|ping), relax(|es|ed|ing), remov(e|es|ed|ing), abandon(|s|ed|ing), weaken(|s|ed|ing),
         lift(|ed|ing), los(e|es|t|ing), violat(e|es|ing|ion), fail(|ure), give up, absent""",
     "whereas": "however, (by|in) contrast, (whole|entire) (population|sample), on the other hand",
