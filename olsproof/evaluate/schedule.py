@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from olsproof.terms import Relation
+from olsproof.terms import INEQUALITIES, Relation
 
 from .arithmetic import rational
 from .point import Regime
 from .problem import Problem
-from .survey import ORDERS, thresholds_in
+from .survey import thresholds_in
 
-SPECIAL_SAMPLES, WIDE_SAMPLES = 12, 80  # for inequalities
+SPECIAL_SAMPLES, WIDE_SAMPLES = 12, 80  # for inequalities, and for limits at the end of a range
 EXTREME_SCALES = [fmpq(10) ** power for power in (-6, -3, 2, 3, 6)]
 KINK_ROUNDS = 8
 
@@ -41,9 +41,11 @@ def further_regimes(claim: Relation, problem: Problem, costly: bool, enough: boo
             yield from (Regime(style, scale=rational(scale)) for style in ("positive", "negative", "signed"))
     if has_kinks or branched or not enough:
         yield from _THOROUGH[:2] if costly else _THOROUGH
-    if claim.operator in ("<", ">"):
+    bounds = (bound for listed in problem.premises.bounds.values() for bound in listed)
+    may_jump_at_bound = "infinity" in survey.features and any(bound.operator in ("≤", "≥") for bound in bounds)
+    if claim.operator in ("<", ">") or (may_jump_at_bound and not costly):
         yield from [Regime("special")] * SPECIAL_SAMPLES
-    if claim.operator in ORDERS and not costly:
+    if claim.operator in INEQUALITIES and not costly:
         yield from _far_and_wide(max(thresholds, default=Fraction(2)), WIDE_SAMPLES // (1 + 4 * len(equations)))
     elif has_kinks and not costly and not equations:
         yield from _THOROUGH[:3] * KINK_ROUNDS

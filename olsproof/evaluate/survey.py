@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from olsproof.terms import (
+    INEQUALITIES,
     INFINITY,
     ONE,
     PLUS_MINUS,
@@ -46,7 +47,6 @@ from .hidden import is_hidden
 Role = Literal["integer", "count", "index", "dimension", "length"]
 ROLES: tuple[Role, ...] = ("integer", "count", "index", "dimension", "length")
 KINKS = frozenset({"abs", "sign", "floor", "ceiling", "min", "max", "delta", "arcsin", "arccos", "arctan", "norm"})
-ORDERS = ("<", "≤", ">", "≥")
 
 Feature = Literal["kinks", "matrices", "moments", "rounding", "plus-minus", "infinity"]
 Note = tuple[Role | Literal["feature", "extent", "start", "condition", "limit", "bound"], Any]
@@ -189,7 +189,7 @@ def _kinked(node: Node) -> tuple[Term, ...]:
         return () if isinstance(node.exponent, Num) and node.exponent.value.denominator == 1 else (node.base,)
     if isinstance(node, Call):
         return node.args if node.function in KINKS else ()
-    return (node.left, node.right) if isinstance(node, Relation) and node.operator in ORDERS else ()
+    return (node.left, node.right) if isinstance(node, Relation) and node.operator in INEQUALITIES else ()
 
 
 def thresholds_in(nodes: Iterable[Node]) -> list[Fraction]:

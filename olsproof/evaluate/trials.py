@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from flint import ctx
 
-from olsproof.terms import Definition, Fact, Relation, ShapeError, symbol_of
+from olsproof.terms import INEQUALITIES, Definition, Fact, Relation, ShapeError, symbol_of
 
 from .arithmetic import PRECISION
 from .budget import EARNED_WORK, FURTHER_WORK, GLANCING_WORK, PIECE_WORK, TRIAL_WORK, WIDER_WORK, Budget
@@ -19,7 +19,6 @@ from .point import Point, Regime
 from .problem import Problem, problem_of
 from .schedule import FIRST, USUAL, further_regimes
 from .search import ATTEMPTS, Search
-from .survey import ORDERS
 
 MAX_MISSES = 2
 ENOUGH = 4  # valid samples
@@ -107,7 +106,7 @@ class _Run:
         if not failure:
             enough, budget = self._is_enough(), self._search.budget
             if enough:
-                budget.left = min(budget.left, WIDER_WORK if self._claim.operator in ORDERS else FURTHER_WORK)
+                budget.left = min(budget.left, WIDER_WORK if self._claim.operator in INEQUALITIES else FURTHER_WORK)
             branched = any(point.branched for point in self._held)
             try:
                 failure = self._first_failure(
@@ -172,7 +171,7 @@ class _Run:
 
     def _shortfall(self) -> Trial | None:
         """Why a claim that never failed has still not held."""
-        if self._undecided > (0 if self._claim.operator in ORDERS else len(self._held) // 2):
+        if self._undecided > (0 if self._claim.operator in INEQUALITIES else len(self._held) // 2):
             raise Unsupported("rounding leaves it open")
         if not self._is_enough():
             return Trial("no samples", "too few points were found that meet its premises and at which it is defined")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from olsproof.prose.lexicon import is_cjk
 from olsproof.prose.sentences import Phrase, Sentence, any_means
@@ -40,6 +40,8 @@ def _unit(before: Sequence[Phrase], after: Sequence[Phrase], sentence: Sentence)
     if any_means(before[-1:], *_NOUNS):
         described = list(takewhile(lambda phrase: phrase.meanings and not phrase.means("same"), reversed(before)))
         return "sentence" if any_means(described, "arbitrary") and not any_means(before, "of") else ""
+    if any(article.means("a") and word.means("arbitrary") for article, word in pairwise(before)):
+        return "sentence"  # "for a general square $B$"
     if any_means(before[-1:], "replacing") and any_means(after[1:2], "a", "article"):
         return "sentence"
     if any_means(before[-2:-1], "merely") and any_means(before[-1:], "supposing"):

@@ -14,6 +14,7 @@ from olsproof.interpret.names import letter_of
 from olsproof.printing import text
 from olsproof.prose.records import Declaration, Trait
 from olsproof.terms import (
+    INEQUALITIES,
     MINUS_ONE,
     ONE,
     ZERO,
@@ -50,7 +51,6 @@ MAX_CONDITIONS = 8
 RECENT_DECLARATIONS = 60
 NEAR_DECLARATIONS = 8
 _MOST_MEMBERS = 6
-_INEQUALITIES = ("<", "≤", ">", "≥")
 
 # The letters that suggest a condition by themselves.
 _USUAL_LETTERS: dict[Trait, tuple[str, ...]] = {
@@ -81,7 +81,7 @@ def _may_explain(stock: Stock, claim: Relation, given: Sequence[Fact]) -> bool:
     """Whether the claim may hold under the condition, with nothing on its right side that the condition makes zero."""
     facts = (*given, *stock.facts)
     sample = Probe(claim, facts, patient=False)
-    if sample.holds(claim) is False or (claim.operator in _INEQUALITIES and trial(claim, facts).status == "failed"):
+    if sample.holds(claim) is False or (claim.operator in INEQUALITIES and trial(claim, facts).status == "failed"):
         return False
     parts = [
         part for part in subterms(claim.right) if _can_vanish(part) and free_variables(part) <= free_variables(claim)
@@ -277,7 +277,7 @@ def _matrices(step: _Step) -> Iterator[Stock]:
 def _signs(step: _Step) -> Iterator[Stock]:
     """Roots, absolute values and inequalities are often written with positive values in mind."""
     inside = [operand for term in step.terms if (operand := _depends_on_sign(term)) is not None]
-    if step.claim.operator in _INEQUALITIES:
+    if step.claim.operator in INEQUALITIES:
         inside += [step.claim.left, step.claim.right]
     concerned = frozenset[Var]().union(*map(free_variables, inside))
     scalars = [variable for variable in step.undefined if not variable.shape and family(variable) in concerned]

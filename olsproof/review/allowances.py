@@ -12,8 +12,7 @@ from olsproof.review.gaps import NOT_DERIVED, Gap, first_gap
 from olsproof.review.mentions import derivatives_in, is_constant
 from olsproof.review.places import cite
 from olsproof.review.rivals import excludes
-from olsproof.review.steps import INEQUALITIES
-from olsproof.terms import Apply, Definition, Distributed, Fact, Mul, Num, Term, Var, map_children
+from olsproof.terms import INEQUALITIES, Apply, Definition, Distributed, Fact, Mul, Num, Term, Var, map_children
 
 _SCALES = (100, 1000, 10**4, 10**5, 10**6, 10**9)
 

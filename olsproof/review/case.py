@@ -20,10 +20,10 @@ from olsproof.review.mentions import (
     unknown_quantities,
     unknowns,
 )
-from olsproof.review.steps import DERIVED, INEQUALITIES, STATED, Step
+from olsproof.review.steps import DERIVED, STATED, Step
 from olsproof.review.support import stationary_conditions
 from olsproof.review.trials import Trial, try_step
-from olsproof.terms import Definition, Relation, Term, Var, subterms
+from olsproof.terms import INEQUALITIES, Definition, Relation, Term, Var, subterms
 
 
 class Case:

@@ -8,8 +8,9 @@ from itertools import dropwhile, takewhile
 from olsproof.interpret import Reading
 from olsproof.interpret.names import letter_of
 from olsproof.review.mentions import heads_in, is_quantity
-from olsproof.review.steps import INEQUALITIES, Step
+from olsproof.review.steps import Step
 from olsproof.terms import (
+    INEQUALITIES,
     MINUS_ONE,
     ONE,
     PLUS_MINUS,

@@ -21,7 +21,7 @@ from olsproof.review.mentions import covers, is_constant, is_operation
 from olsproof.review.places import cite, line_of, listed
 from olsproof.review.steps import Step
 from olsproof.review.trials import Attempt
-from olsproof.terms import Definition, Relation, ShapeError, Term
+from olsproof.terms import Definition, Num, Relation, ShapeError, Term, subterms
 
 MAX_DEFINITIONS_SHOWN = 2
 
@@ -96,9 +96,15 @@ def refuted(case: Case, slip: Slip) -> Finding:
     )
 
 
+def _is_rounded(attempt: Attempt) -> bool:
+    parts = (part for fact in (attempt.claim, *attempt.outcome.premises) for part in subterms(fact))
+    has_decimals = any(isinstance(part, Num) and part.slack for part in parts)
+    return is_constant(attempt.claim.right) and (has_decimals or attempt.claim.operator == "≈")
+
+
 def _grounds(attempt: Attempt, here: Span) -> str:
     if attempt.outcome.status == "tested":
-        return "holds within its rounding" if is_constant(attempt.claim.right) else "held on every sample"
+        return "holds within its rounding" if _is_rounded(attempt) else "held on every sample"
     definitions = [entry.fact for entry in attempt.rests_on if entry.kind == "definition"]
     names = [text(fact.head) for fact in definitions if isinstance(fact, Definition)]
     grounds = [cite(entry, here) for entry in attempt.rests_on if entry.kind != "definition"]

@@ -20,9 +20,10 @@ class Fading:
         self._lifetimes = lifetimes
 
     def doubt_of_proof(self, case: Case) -> Gap | None:
-        """An author who gives grounds for a step, or puts in the very number that was given, still means them."""
+        """An author still means a supposition who gives grounds, puts in its very number, or shows the working."""
         faded = [entry for entry in self._lifetimes.faded(case.trial.main.rests_on) if not is_datum(entry.fact)]
-        if faded and (is_justified(case) or case.step.references or case.said_to_be_given):
+        is_lone = case.opens and case.step.is_last
+        if faded and (not is_lone or is_justified(case) or case.step.references or case.said_to_be_given):
             self._lifetimes.renew(faded)
             return None
         if not faded or _without(case, faded).trial.holds:
@@ -34,7 +35,7 @@ class Fading:
     def doubt_of_slip(self, case: Case) -> Gap | None:
         """A numbered equation is there to be relied on, so a step that contradicts it is worth a report."""
         faded = [entry for entry in self._lifetimes.faded(case.trial.main.support) if not entry.labels]
-        if not faded or isinstance(judge(_without(case, faded)), Slip):
+        if not faded or not case.opens or isinstance(judge(_without(case, faded)), Slip):
             return None
         last = faded[-1]
         return Gap("ambiguous", f"this is false if {cite(last, case.step.span)} still holds, {_DOUBT}", because=last)

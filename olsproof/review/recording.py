@@ -77,8 +77,10 @@ class Recorder:
         return self._stated(step, reading, claim, "premise" if claim.operator == "=" else "declaration", standing)
 
     def assign(self, step: Step, reading: Reading, variable: Var, body: Term) -> None:
-        """An assignment ends the value that a variable had."""
+        """An assignment ends the value that a variable had, and what was supposed of it."""
         self._end_values(variable)
+        supposed = self._ledger.relations_on([variable], lambda entry: entry.kind in ("premise", "declaration"))
+        self._ledger.retire(supposed)
         if is_constant(body):
             self._stated(step, reading, Definition(variable, body), "value")
 

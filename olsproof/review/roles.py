@@ -20,8 +20,8 @@ from olsproof.review.mentions import (
     quantities_in,
     unknowns,
 )
-from olsproof.review.steps import INEQUALITIES, ON_PURPOSE, STATED
-from olsproof.terms import PLUS_MINUS, ZERO, Add, Definition, Mul, Num, Var, subterms
+from olsproof.review.steps import ON_PURPOSE, STATED
+from olsproof.terms import INEQUALITIES, PLUS_MINUS, ZERO, Add, Definition, Mul, Num, Var, subterms
 
 
 class Role(NamedTuple):

@@ -17,7 +17,6 @@ OPERATORS: dict[str, Operator] = {
     **dict.fromkeys(("=", ":=", "=:", "≡", "←", "?=", "!="), "="),
     "≈": "≈", "∝": "∝", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥",
 }  # fmt: skip
-INEQUALITIES = ("<", "≤", ">", "≥")
 
 DERIVED = frozenset({"consequence", "solving", "substitution"})
 STATED = frozenset({"definition", "redefinition", "assumption", "conditional", "equation", "set to zero"})

@@ -2,6 +2,7 @@
 
 from .definitions import Symbol, arguments, definitions_by_symbol, name_of, reachable_symbols, symbol_of, symbols_in
 from .facts import (
+    INEQUALITIES,
     LAWS,
     MIRRORED,
     Definition,
@@ -68,6 +69,7 @@ from .walk import (
 __all__ = [
     "FUNCTIONS",
     "HALF",
+    "INEQUALITIES",
     "INFINITY",
     "LAWS",
     "MINUS_ONE",

@@ -9,6 +9,7 @@ from .tree import Apply, Node, Term, Var, node
 Operator = Literal["=", "≠", "<", "≤", ">", "≥", "≈", "∝", "≐"]  # ≐ is equality up to an added constant
 
 MIRRORED: dict[Operator, Operator] = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+INEQUALITIES = tuple(MIRRORED)
 
 # Each named distribution and its parameters, in order.
 LAWS: dict[str, tuple[str, ...]] = {

@@ -22,7 +22,7 @@ NOT_PROVED = {
     "displayed question": ("{} $$ p = q . $$ The revenue is" + EQUAL, "One may ask whether", "We know that"),
     "away from a frame": ("At the crossing, $$ p = q . $$ {}, we have" + EQUAL, "Away from the crossing", "Hence"),
     "otherwise": ("1) If the scale is true, $$ E[V] = 0 . $$ 2) {}, we have" + USE, "Otherwise", "Hence"),
-    "lost property": ("A true scale has $$ E[V] = 0 . $$ It {} this with rough handling. So" + USE, "loses", "keeps"),
+    "lost property": ("A true scale has $$ E[V] = 0 . $$ Ours {} this property. So" + USE, "loses", "shares"),
     "assumption by number": (
         f"**Assumption 1.** $c > 0$.\n\n**Assumption 2.** {MEAN}.\n\nDropping Assumption {{}}, we have" + USE,
         "2",
@@ -42,6 +42,8 @@ NOT_PROVED = {
     "new model": (f"**Assumption 1.** {MEAN}.\n\nWe {{}} a cheap scale. Then" + USE, "switch to", "own"),
     "contrast": (f"As $n$ grows, {MEAN}. {{}}," + USE, "In short runs, however", "Hence"),
     "replaced object": ("Let $B$ be a symmetric matrix. We {} $B$ by a link matrix." + SYMMETRY, "replace", "follow"),
+    "general object": ("Let $B$ be a symmetric matrix. Next, for {} $B$," + SYMMETRY, "a general square", "this"),
+    "assignment": (f"Assume {MEAN}. We shift it, ${{}} \\leftarrow {{}} + 2$. Then" + USE, "V", "W"),
     "weaker demand": (
         "Let $B$ be a symmetric matrix. The method {} requires $B$ to be invertible." + SYMMETRY,
         "only",
@@ -103,3 +105,14 @@ def test_the_words_excuse_a_step(text, excuse, plain):
 def test_an_assumption_environment_ends_where_its_reference_is_denied(word, verdict):
     text = rf"\begin{{assumption}}\label{{fair}} {MEAN}. \end{{assumption}} {word} Assumption~\ref{{fair}}, we get"
     assert verify_text(text + USE, "note.tex").steps[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(("sign", "holds"), [(r"\ge", False), (">", True)])
+def test_a_limit_is_tried_at_the_end_of_a_closed_range(sign, holds):
+    text = rf"Let $b {sign} 0$. Then $$ \lim_{{m \to \infty}} \frac{{3mb}}{{2 + mb}} = 3 $$"
+    assert (last_verdict(text) in ("proved", "tested")) is holds
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("Omitting additive constants", "proved"), ("Hence", "refuted")])
+def test_a_constant_may_be_left_out_where_the_words_say_so(words, verdict):
+    assert last_verdict(words + r", $$ \log (5 e^{3t}) = 3t $$") == verdict

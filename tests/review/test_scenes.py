@@ -77,3 +77,9 @@ def test_a_slip_that_needs_no_supposition_is_refuted_in_any_scene(review):
 def test_a_numbered_supposition_lasts_if_it_is_cited(review, words, verdict):
     text = rf"Suppose $$ k = 2m \tag{{4}} $$ Springs wear thin. {words} $$ k + m = 3m $$"
     assert review(text).steps[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(("result", "verdict"), [("c", "proved"), ("3c", "refuted")])
+def test_a_chain_that_shows_its_working_is_judged_with_the_supposition(review, result, verdict):
+    text = f"{SUPPOSED}Springs are cheap things. Then $$ E[3V + c] = 3E[V] + c = {result} $$"
+    assert review(text).steps[-1].verdict == verdict
