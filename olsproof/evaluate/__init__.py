@@ -4,7 +4,7 @@ It shares no logic with the kernel, so each can catch the other. Values are exac
 counterexample is itself a proof.
 """
 
-from .counterexample import Counterexample
+from .examples.counterexample import Counterexample
 from .probes import Probe, satisfiable, value_of
 from .trials import Trial, probe, trial
 

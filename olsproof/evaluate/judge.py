@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from olsproof.terms import PLUS_MINUS, Relation, subterms, symbol_of
 
-from .arithmetic import Value, add, multiply
-from .comparison import LOOSE, TIGHT, all_of, compare, is_zero
-from .evaluator import Evaluator
-from .failures import Undefined, Unsupported
-from .instances import claim_instances
-from .matrices import transpose
-from .point import Point
+from .points.evaluator import Evaluator
+from .points.instances import claim_instances
+from .points.point import Point
+from .points.scope import NOTHING, Bound
 from .rounding import holds_when_rounded
-from .scope import NOTHING, Bound
-from .settling import settle
+from .solving.settling import settle
+from .values.arithmetic import Value, add, multiply
+from .values.comparison import LOOSE, TIGHT, all_of, compare, is_zero
+from .values.failures import Undefined, Unsupported
+from .values.matrices import transpose
 
 CONFIRMING_FACTOR = 3  # a bound may take this many times the work of an estimate
 ROUGH, FINE = 0.1, 0.002  # relative widths of enclosures

@@ -11,18 +11,18 @@ from flint import ctx
 
 from olsproof.terms import Fact, Relation, ShapeError, Term, common_shape
 
-from .arithmetic import PRECISION, Lifted
-from .budget import CLOSED_WORK, GLANCING_WORK, PIECE_WORK, SATISFYING_WORK, TRIAL_WORK, Budget
-from .display import term_for
-from .evaluator import Evaluator
-from .failures import TooLarge, Undefined, Unsupported
-from .instances import instances
+from .examples.display import term_for
 from .judge import Verdict, judge
-from .point import Point, Regime
-from .problem import problem_of
+from .planning.problem import problem_of
+from .planning.survey import has_feature, is_counted
+from .points.evaluator import Evaluator
+from .points.instances import instances
+from .points.point import Point, Regime
 from .schedule import FIRST
-from .search import ATTEMPTS, Search
-from .survey import has_feature, is_counted
+from .solving.search import ATTEMPTS, Search
+from .values.arithmetic import PRECISION, Lifted
+from .values.budget import CLOSED_WORK, GLANCING_WORK, PIECE_WORK, SATISFYING_WORK, TRIAL_WORK, Budget
+from .values.failures import TooLarge, Undefined, Unsupported
 
 PROBE_ATTEMPTS = 8
 FULL_DIGITS = 30

@@ -10,11 +10,11 @@ from flint import arb
 
 from olsproof.terms import Num, Relation, Term, subterms
 
-from .arithmetic import Value, add, magnitude, rational, subtract
-from .comparison import compare, is_small, is_zero
-from .evaluator import Evaluator
-from .failures import Undefined, Unsupported
-from .scope import Bound, Decimals, Scope
+from .points.evaluator import Evaluator
+from .points.scope import Bound, Decimals, Scope
+from .values.arithmetic import Value, add, magnitude, rational, subtract
+from .values.comparison import compare, is_small, is_zero
+from .values.failures import Undefined, Unsupported
 
 WIDEST_ROUNDING = 0.1  # overlapping balls that are wider than this, beside the sides, show nothing
 ROUGHLY, FAR_OFF = 0.01, 0.03  # relative errors that ≈ surely covers, and surely does not

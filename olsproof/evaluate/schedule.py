@@ -9,10 +9,10 @@ from flint import fmpq
 
 from olsproof.terms import INEQUALITIES, Relation
 
-from .arithmetic import rational
-from .point import Regime
-from .problem import Problem
-from .survey import thresholds_in
+from .planning.problem import Problem
+from .planning.survey import thresholds_in
+from .points.point import Regime
+from .values.arithmetic import rational
 
 SPECIAL_SAMPLES, WIDE_SAMPLES = 12, 80  # for inequalities, and for limits at the end of a range
 EXTREME_SCALES = [fmpq(10) ** power for power in (-6, -3, 2, 3, 6)]

@@ -9,16 +9,16 @@ from flint import ctx
 
 from olsproof.terms import INEQUALITIES, Definition, Fact, Relation, ShapeError, symbol_of
 
-from .arithmetic import PRECISION
-from .budget import EARNED_WORK, FURTHER_WORK, GLANCING_WORK, PIECE_WORK, TRIAL_WORK, WIDER_WORK, Budget
-from .counterexample import Counterexample
-from .degeneracy import are_degenerate
-from .failures import TooLarge, Undefined, Unsupported
+from .examples.counterexample import Counterexample
 from .judge import Verdict, confirmed, judge
-from .point import Point, Regime
-from .problem import Problem, problem_of
+from .planning.problem import Problem, problem_of
+from .points.point import Point, Regime
 from .schedule import FIRST, USUAL, further_regimes
-from .search import ATTEMPTS, Search
+from .solving.degeneracy import are_degenerate
+from .solving.search import ATTEMPTS, Search
+from .values.arithmetic import PRECISION
+from .values.budget import EARNED_WORK, FURTHER_WORK, GLANCING_WORK, PIECE_WORK, TRIAL_WORK, WIDER_WORK, Budget
+from .values.failures import TooLarge, Undefined, Unsupported
 
 MAX_MISSES = 2
 ENOUGH = 4  # valid samples

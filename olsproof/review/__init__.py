@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from olsproof.findings import Result
 from olsproof.read.document import Comment, Document, Maths, Prose
 from olsproof.review.directives import ignores_file, obey
-from olsproof.review.order import in_document_order
-from olsproof.review.passages import survey
+from olsproof.review.text.order import in_document_order
+from olsproof.review.text.passages import survey
 from olsproof.review.walk import Walk
 
 __all__ = ["review_document"]

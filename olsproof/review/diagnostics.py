@@ -10,17 +10,17 @@ from olsproof.interpret import Unreadable
 from olsproof.printing import formula, latex, text
 from olsproof.read.tokens import span_of
 from olsproof.repair import Repair
-from olsproof.review.case import Case
-from olsproof.review.claims import claim_of
+from olsproof.review.asking.case import Case
+from olsproof.review.asking.claims import claim_of
+from olsproof.review.asking.mending import strays
+from olsproof.review.asking.trials import Attempt
 from olsproof.review.directives import comment_for
-from olsproof.review.evidence import Slip
-from olsproof.review.gaps import Gap
-from olsproof.review.ledger import Entry
-from olsproof.review.mending import strays
-from olsproof.review.mentions import covers, is_constant, is_operation
-from olsproof.review.places import cite, line_of, listed
-from olsproof.review.steps import Step
-from olsproof.review.trials import Attempt
+from olsproof.review.facts.ledger import Entry
+from olsproof.review.facts.mentions import covers, is_constant, is_operation
+from olsproof.review.facts.places import cite, line_of, listed
+from olsproof.review.policy.evidence import Slip
+from olsproof.review.policy.gaps import Gap
+from olsproof.review.text.steps import Step
 from olsproof.terms import Definition, Num, Relation, ShapeError, Term, subterms
 
 MAX_DEFINITIONS_SHOWN = 2

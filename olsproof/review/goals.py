@@ -8,16 +8,16 @@ from contextlib import suppress
 from olsproof.findings import Finding
 from olsproof.interpret import Unreadable
 from olsproof.review import diagnostics
-from olsproof.review.accidents import held_by_accident
-from olsproof.review.case import Case
-from olsproof.review.chain import Chain
-from olsproof.review.evidence import Slip
-from olsproof.review.gaps import Gap
-from olsproof.review.ledger import Entry, Ledger, Standing
-from olsproof.review.mentions import Head, heads_in, may_be_same
-from olsproof.review.restating import miscopied_claim
-from olsproof.review.steps import Step
-from olsproof.review.verdicts import judge
+from olsproof.review.asking.case import Case
+from olsproof.review.facts.chain import Chain
+from olsproof.review.facts.ledger import Entry, Ledger, Standing
+from olsproof.review.facts.mentions import Head, heads_in, may_be_same
+from olsproof.review.policy.accidents import held_by_accident
+from olsproof.review.policy.evidence import Slip
+from olsproof.review.policy.gaps import Gap
+from olsproof.review.policy.restating import miscopied_claim
+from olsproof.review.policy.verdicts import judge
+from olsproof.review.text.steps import Step
 from olsproof.terms import ZERO, Definition, Relation, subterms
 
 MAX_OPEN = 32

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from olsproof.findings import Finding, Problem
 from olsproof.read.document import Block, Comment, Maths
 from olsproof.review.directives import unused
-from olsproof.review.ledger import Entry
-from olsproof.review.passages import Stop
+from olsproof.review.facts.ledger import Entry
+from olsproof.review.text.passages import Stop
 
 
 class Grant:

@@ -10,25 +10,25 @@ from olsproof.interpret import Unreadable
 from olsproof.printing import text
 from olsproof.read.tokens import Tokens
 from olsproof.review import diagnostics
-from olsproof.review.accidents import held_by_accident
-from olsproof.review.allowances import allowance
-from olsproof.review.arrows import converse_gap
-from olsproof.review.case import Case
-from olsproof.review.chain import Chain
-from olsproof.review.claims import claim_of
-from olsproof.review.evidence import Slip
-from olsproof.review.fading import Fading
-from olsproof.review.gaps import Gap
+from olsproof.review.asking.case import Case
+from olsproof.review.asking.claims import claim_of
+from olsproof.review.asking.trials import Attempt, equivalent_source
+from olsproof.review.facts.chain import Chain
+from olsproof.review.facts.ledger import Entry, Ledger, Standing
+from olsproof.review.facts.lifetimes import Lifetimes
+from olsproof.review.facts.mentions import derivatives_in, heads_in, is_constant, is_quantity, label_of
+from olsproof.review.facts.places import cite
 from olsproof.review.goals import Goals
-from olsproof.review.ledger import Entry, Ledger, Standing
-from olsproof.review.lifetimes import Lifetimes
-from olsproof.review.mentions import derivatives_in, heads_in, is_constant, is_quantity, label_of
-from olsproof.review.places import cite
+from olsproof.review.policy.accidents import held_by_accident
+from olsproof.review.policy.allowances import allowance
+from olsproof.review.policy.arrows import converse_gap
+from olsproof.review.policy.evidence import Slip
+from olsproof.review.policy.fading import Fading
+from olsproof.review.policy.gaps import Gap
+from olsproof.review.policy.roles import Role, is_overdetermined, role_as_stated, role_by_default, role_on_sight
+from olsproof.review.policy.verdicts import judge, slip_in_premise
 from olsproof.review.recording import Recorder, is_lemma, standing_if_unchecked
-from olsproof.review.roles import Role, is_overdetermined, role_as_stated, role_by_default, role_on_sight
-from olsproof.review.steps import ON_PURPOSE, Line, Step
-from olsproof.review.trials import Attempt, equivalent_source
-from olsproof.review.verdicts import judge, slip_in_premise
+from olsproof.review.text.steps import ON_PURPOSE, Line, Step
 from olsproof.terms import ZERO, Relation, Var
 
 

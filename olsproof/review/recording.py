@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from olsproof.findings import Span
 from olsproof.interpret import Context, Reading
-from olsproof.review.case import Case
-from olsproof.review.claims import for_every_index
-from olsproof.review.ledger import Entry, Kind, Ledger, Standing
-from olsproof.review.lifetimes import Lifetimes
-from olsproof.review.mentions import Head, covers, is_constant, is_plain, mentions, unknowns
-from olsproof.review.rivals import rivals_of
-from olsproof.review.steps import DERIVED, Step
+from olsproof.review.asking.case import Case
+from olsproof.review.asking.claims import for_every_index
+from olsproof.review.facts.ledger import Entry, Kind, Ledger, Standing
+from olsproof.review.facts.lifetimes import Lifetimes
+from olsproof.review.facts.mentions import Head, covers, is_constant, is_plain, mentions, unknowns
+from olsproof.review.facts.rivals import rivals_of
+from olsproof.review.text.steps import DERIVED, Step
 from olsproof.terms import (
     INFINITY,
     ONE,

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from olsproof.interpret import Unreadable
 from olsproof.read.tokens import Tokens
-from olsproof.review.chain import Chain
-from olsproof.review.ledger import Ledger
-from olsproof.review.mentions import derivatives_in, is_constant
+from olsproof.review.facts.chain import Chain
+from olsproof.review.facts.ledger import Ledger
+from olsproof.review.facts.mentions import derivatives_in, is_constant
 from olsproof.review.recording import Recorder
-from olsproof.review.steps import DERIVED, Line, Step
+from olsproof.review.text.steps import DERIVED, Line, Step
 from olsproof.terms import ZERO, Apply, Derivative, Relation, Term, Var
 
 MAX_DERIVATIVES = 4

@@ -9,17 +9,17 @@ from olsproof.findings import INTERNAL_ERROR, Finding, Problem, Span
 from olsproof.interpret import Unreadable
 from olsproof.prose import facts_of
 from olsproof.read.document import Block, Heading, Maths, Prose, Sign, Statement
-from olsproof.review.chain import Chain
+from olsproof.review.facts.chain import Chain
+from olsproof.review.facts.ledger import Ledger
+from olsproof.review.facts.lifetimes import Lifetimes
 from olsproof.review.goals import Goals
 from olsproof.review.grants import Grant
-from olsproof.review.ledger import Ledger
-from olsproof.review.lifetimes import Lifetimes
 from olsproof.review.links import Links
-from olsproof.review.order import reading_order
-from olsproof.review.passages import Stop, last_citations
 from olsproof.review.recording import Recorder
 from olsproof.review.stationary import Stationary
-from olsproof.review.steps import DERIVED, ON_PURPOSE, Line, Passage, Step, lines_of
+from olsproof.review.text.order import reading_order
+from olsproof.review.text.passages import Stop, last_citations
+from olsproof.review.text.steps import DERIVED, ON_PURPOSE, Line, Passage, Step, lines_of
 from olsproof.terms import Distributed, Sample
 
 _FRAME_LEVEL = 9  # a slide lies within any section

@@ -3,7 +3,7 @@
 import pytest
 
 from olsproof.repair import DIAGNOSES
-from olsproof.review.evidence import EVIDENCE
+from olsproof.review.policy.evidence import EVIDENCE
 from olsproof.rules import RULES
 
 WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.wrong]

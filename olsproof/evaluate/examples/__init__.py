@@ -1,0 +1,1 @@
+"""A point at which a claim fails, made small and fit to show."""

@@ -1,0 +1,1 @@
+"""Drawing one point, and the value of a term there."""

@@ -1,0 +1,1 @@
+"""Putting one step to the engine and to the search for fixes."""

@@ -1,0 +1,1 @@
+"""What a document has stated so far, how long each fact lasts, and which facts bear on a claim."""

@@ -1,0 +1,1 @@
+"""A document's formulas as steps, each with what the words around it say."""
