@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from olsproof.terms import INEQUALITIES, Relation
+from olsproof.terms import INEQUALITIES, Relation, subterms
 
 from .planning.problem import Problem
 from .planning.survey import thresholds_in
@@ -45,6 +45,8 @@ def further_regimes(claim: Relation, problem: Problem, costly: bool, enough: boo
     may_jump_at_bound = "infinity" in survey.features and any(bound.operator in ("≤", "≥") for bound in bounds)
     if claim.operator in ("<", ">") or (may_jump_at_bound and not costly):
         yield from [Regime("special")] * SPECIAL_SAMPLES
+    if claim.operator == "=" and any(getattr(part, "function", "") in ("floor", "ceiling") for part in subterms(claim)):
+        yield from [Regime("special", scale=fmpq(1, 2))] * SPECIAL_SAMPLES
     if claim.operator in INEQUALITIES and not costly:
         yield from _far_and_wide(max(thresholds, default=Fraction(2)), WIDE_SAMPLES // (1 + 4 * len(equations)))
     elif has_kinks and not costly and not equations:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from flint import ctx
 
-from olsproof.terms import INEQUALITIES, Definition, Fact, Relation, ShapeError, symbol_of
+from olsproof.terms import INEQUALITIES, ZERO, Definition, Fact, Relation, ShapeError, symbol_of
 
 from .examples.counterexample import Counterexample
 from .judge import Verdict, confirmed, judge
@@ -18,6 +18,7 @@ from .solving.degeneracy import are_degenerate
 from .solving.search import ATTEMPTS, Search
 from .values.arithmetic import PRECISION
 from .values.budget import EARNED_WORK, FURTHER_WORK, GLANCING_WORK, PIECE_WORK, TRIAL_WORK, WIDER_WORK, Budget
+from .values.comparison import is_zero
 from .values.failures import TooLarge, Undefined, Unsupported
 
 MAX_MISSES = 2
@@ -62,6 +63,7 @@ class _Run:
         self._met: list[Point] = []  # these meet the premises, though the claim may not be defined there
         self._costly = False
         self._closed = False  # there is nothing to draw
+        self._only_zeros = True
         self._undecided = self._misses = 0
 
     @cached_property
@@ -140,6 +142,7 @@ class _Run:
         self._closed = not point.cells and "plus-minus" not in features
         if verdict.holds:
             self._held.append(point)
+            self._only_zeros = self._only_zeros and _is_zero_by_premises(self._claim, verdict)
         self._undecided += verdict.holds is None and (not regime.huge or "rounding" in features)
         return found if verdict.holds is False else None
 
@@ -152,7 +155,7 @@ class _Run:
         if point.regime.least:
             raise Unsupported("it fails only at size 1, where a sum may be empty")
         if point.regime.style == "special":
-            raise Unsupported("it fails only where a value is zero or two values are equal")
+            raise Unsupported("it fails only at special values, such as zero or two that are equal")
         if not self._problem.can_be_met():
             raise Unsupported("the samples cannot be made to meet one of its premises")
         if self._problem.premises.approximate:
@@ -180,7 +183,7 @@ class _Run:
             raise Unsupported("samples cannot show that two sides are never equal")
         if premises.approximate and self._claim.operator != "≈":
             raise Unsupported("it rests on an approximation")
-        if are_degenerate([self._held[0], *self._met]):
+        if self._only_zeros or are_degenerate([self._held[0], *self._met]):
             raise Unsupported("the samples meet its premises in one special way only")
         if premises.moments and not self._problem.space.is_general(self._problem.reach(self._claim)):
             raise Unsupported("the samples do not cover every way in which its random variables may be dependent")
@@ -193,6 +196,12 @@ class _Run:
         reached = reach(self._claim).union(*map(reach, stated))
         used = (fact for fact in premises.facts if not isinstance(fact, Definition) or symbol_of(fact.head) in reached)
         return tuple(fact for fact in used if fact not in premises.unhandled)
+
+
+def _is_zero_by_premises(claim: Relation, verdict: Verdict) -> bool:
+    """Whether equations were solved, and then two formulas came to zero. So would any wrong multiple of them."""
+    is_plain = claim.operator == "=" and not claim.each and ZERO not in (claim.left, claim.right)
+    return is_plain and bool(verdict.scope.premises.equations) and is_zero(verdict.scope.value(claim.left)) is True
 
 
 _run_of = lru_cache(maxsize=64)(_Run)

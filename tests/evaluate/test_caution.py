@@ -4,7 +4,7 @@ import pytest
 
 from olsproof import terms as m
 from olsproof.evaluate import probe, satisfiable, trial
-from olsproof.terms import INFINITY, ONE, PI, ZERO, Property, Range, Relation, as_term
+from olsproof.terms import HALF, INFINITY, ONE, PI, ZERO, Property, Range, Relation, as_term
 
 from ..kernel import builders as h
 from ..kernel.builders import A, S, T, U, V, X, a, b, c, eq, exp, i, k, log, n, t, x
@@ -208,3 +208,15 @@ def test_each_factor_of_a_premise_takes_its_turn_to_vanish():
 def test_an_inequality_that_fails_where_a_function_is_small():
     first, second = (m.Apply(name, (i,)) for name in "fg")
     assert status(Relation("≤", S(first * log(first + second)), S(first * log(first**2 + 2 * second)))) == "failed"
+
+
+def test_a_step_function_is_tried_at_its_jumps():
+    floor, ceiling = (h.function(name) for name in ("floor", "ceiling"))
+    assert trial(eq(floor(a + HALF), ceiling(a - HALF))).status == "unsupported"
+    assert trial(eq(floor(a + 1), floor(a) + 1)).status == "held"
+
+
+def test_sides_that_the_premises_make_zero_do_not_hold():
+    orthogonal = [eq(h.T(h.u) * h.v, 0)]
+    assert trial(eq(2 * h.T(h.u) * h.v, 3 * h.T(h.v) * h.u), orthogonal).status == "unsupported"
+    assert trial(eq(h.T(h.v) * h.u, 0), orthogonal).status == "held"

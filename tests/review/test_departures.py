@@ -116,3 +116,8 @@ def test_a_limit_is_tried_at_the_end_of_a_closed_range(sign, holds):
 @pytest.mark.parametrize(("words", "verdict"), [("Omitting additive constants", "proved"), ("Hence", "refuted")])
 def test_a_constant_may_be_left_out_where_the_words_say_so(words, verdict):
     assert last_verdict(words + r", $$ \log (5 e^{3t}) = 3t $$") == verdict
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("Another urn has", "assumed"), ("Hence", "refuted")])
+def test_two_symbols_may_get_a_new_value_at_once(words, verdict):
+    assert last_verdict(f"Let $r = 5$ and $w = 5$.\n\n{words} $r = w = 3$.") == verdict

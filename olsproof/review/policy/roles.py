@@ -131,7 +131,9 @@ def _bound(case: Case) -> Role | None:
     plain = is_plain(case.claim.left) and is_plain(case.claim.right) and bool(case.heads)
     if not plain or case.chain.derived or case.said_to_follow or case.cues & (ON_PURPOSE | {"claim"}):
         return None
-    goes_on = not case.opens and not case.ledger.meaning_of(case.heads[0]) and is_constant(case.claim.right)
+    meaning = case.ledger.meaning_of(case.heads[0])
+    is_open_to_value = meaning is None or (meaning.kind == "value" and not meaning.roots)
+    goes_on = not case.opens and is_open_to_value and is_constant(case.claim.right)
     return _given(case) if case.claim.operator in INEQUALITIES or goes_on else None
 
 
