@@ -43,7 +43,7 @@ from olsproof.terms import (
 from .binders import binder_grid, limit_grid, mean_grid
 from .chains import delta
 from .conditions import Conditions
-from .derivatives import REWRITES, derivative, transpose, unfold
+from .derivatives import REWRITES, derivative, exposed, transpose, unfold
 from .elementary import Pi, absolute_power, alternating, exp, gamma, log, power, sign, special
 from .grids import blocks_grid, matrix_grid, table_grid, written_if_small
 from .matrices import (
@@ -122,6 +122,9 @@ class Scope:
         return Scope(self.problem, {**self.values, variable: value}, self.ranges)
 
     def require(self, operator: Operator, term: Term, value: Poly, bound: Term = ZERO) -> Poly:
+        definitions = self.problem.definitions
+        if hidden := definitions.fixed.intersection([over.variable for over in self.ranges]):
+            term = exposed(term, hidden, definitions)  # after b := xᵢ, a condition on b is one for each i
         self.problem.conditions.require(operator, term, value, self.ranges, bound)
         return value
 

@@ -168,8 +168,11 @@ def test_a_proof_lists_the_facts_that_it_needs(name, blind_evaluator):
     assert list(outcome.conditions) == conditions
 
 
-def test_a_condition_ranges_over_an_index_that_a_definition_hides(blind_evaluator):
-    (condition,) = prove_claim(eq(S(log(c)), S(log(x(i)))), [Definition(c, x(i))]).conditions
+@pytest.mark.parametrize(
+    "claim", [eq(S(log(c)), S(log(x(i)))), Relation("=", log(c), log(x(i)), (Range(i, as_term(1), n),))]
+)
+def test_a_condition_ranges_over_an_index_that_a_definition_hides(claim, blind_evaluator):
+    (condition,) = prove_claim(claim, [Definition(c, x(i))]).conditions
     assert condition.each
 
 

@@ -212,6 +212,8 @@ class EdgeWorld(World):
                 gap = self.gap(replace(fact, operator="="), local)
                 if NOISE < gap < 1e-6:
                     raise OutOfReachError  # a quadrature or a finite difference is too rough to say
+                if 0 < gap < NOISE**1.5:
+                    raise OutOfReachError  # too small for a rounding error, so it may be a true value
                 if gap <= NOISE or operator == "=":
                     return gap <= NOISE and 0 in ORDERS[operator]
                 return mp.sign(self.value(left - right, local)) in ORDERS[operator]
