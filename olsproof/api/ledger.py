@@ -16,6 +16,7 @@ from olsproof.evaluate import satisfiable
 from olsproof.findings import Direction, Span
 from olsproof.printing import text
 from olsproof.terms import (
+    INEQUALITIES,
     ONE,
     PLUS_MINUS,
     Covariance,
@@ -38,7 +39,7 @@ from .vocabulary import Vocabulary
 
 Standing = Literal["proved", "tested", "assumed", "condition", "failed"]
 _OPPOSITES: dict[Operator, Operator] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
-_ORDERS = ("=", "<", "≤", ">", "≥")  # ∝ and ≐ speak of all values of a symbol, and an equation may hold at one
+_ORDERS = ("=", *INEQUALITIES)  # ∝ and ≐ speak of all values of a symbol, and an equation may hold at one
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import product
 
 from olsproof.terms import (
+    INEQUALITIES,
     MINUS_ONE,
     MIRRORED,
     ONE,
@@ -126,7 +127,7 @@ def prepare(problem: Problem, given: Sequence[Fact]) -> None:
         if isinstance(fact, Independent | Sample):
             ring.independence.append(fact)
     for fact in given:
-        if isinstance(fact, Property) or (isinstance(fact, Relation) and fact.operator in ("≠", "<", "≤", ">", "≥")):
+        if isinstance(fact, Property) or (isinstance(fact, Relation) and fact.operator in ("≠", *INEQUALITIES)):
             with suppress(*UNREADABLE), reading(problem, fact) as used:
                 if isinstance(fact, Property):
                     _learn_property(problem, fact, used)

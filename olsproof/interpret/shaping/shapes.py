@@ -230,9 +230,8 @@ class Shapes:
 
     def _blame(self, link: Link, slots: Slots) -> None:
         """Count a statement that does not fit against each declaration without which it would."""
-        for key in [key for key, slot in slots.items() if self.is_binding(slot, link.moment)][
-            : alternatives.MOST_SUSPECTS * 2
-        ]:
+        declared = [key for key, slot in slots.items() if self.is_binding(slot, link.moment)]
+        for key in declared[: alternatives.MOST_SUSPECTS * 2]:
             mark = self._mark()
             with suppress(Misfit):
                 self._any_way(link, slots | {key: self.new_slot(link.symbols[key])})
