@@ -124,7 +124,8 @@ class Scope:
     def require(self, operator: Operator, term: Term, value: Poly, bound: Term = ZERO) -> Poly:
         definitions = self.problem.definitions
         if hidden := definitions.fixed.intersection([over.variable for over in self.ranges]):
-            term = exposed(term, hidden, definitions)  # after b := xᵢ, a condition on b is one for each i
+            # After b := xᵢ, a condition on b is one for each i.
+            term, bound = exposed(term, hidden, definitions), exposed(bound, hidden, definitions)
         self.problem.conditions.require(operator, term, value, self.ranges, bound)
         return value
 

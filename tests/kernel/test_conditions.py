@@ -176,6 +176,12 @@ def test_a_condition_ranges_over_an_index_that_a_definition_hides(claim, blind_e
     assert condition.each
 
 
+def test_so_does_a_condition_whose_bound_hides_the_index(blind_evaluator):
+    claim = Relation("=", binomial(a, c), binomial(a, x(i)), (Range(i, as_term(1), n),))
+    conditions = prove_claim(claim, [Definition(c, x(i))]).conditions
+    assert [bool(condition.each) for condition in conditions] == [True, True]
+
+
 UNDEFINED = [
     S(1 / (i - 1)),
     S(log(n - i)),
